@@ -1,0 +1,94 @@
+import type { ModelInfo, ModelProgress, Purpose, Usage } from '../shared/model'
+import type { Effort } from '../shared/request'
+
+/**
+ * The model reads `system` as the system turn, then `shared` and `ask` as one user turn. All calls of a pass have the
+ * same `system` and `shared`, so a back end need evaluate those only once. All three are plain text, never markup.
+ */
+export interface Prompt {
+  readonly system: string
+  readonly shared: string
+  readonly ask: string
+}
+
+/** The part of JSON Schema that every back end can enforce. Every property is required, and is written in order. */
+export type AnswerSchema =
+  | { readonly type: 'boolean' | 'integer' }
+  | { readonly type: 'string'; readonly enum?: readonly string[]; readonly maxLength?: number }
+  | { readonly type: 'array'; readonly items: AnswerSchema; readonly minItems?: number; readonly maxItems?: number }
+  | {
+      readonly type: 'object'
+      readonly properties: Readonly<Record<string, AnswerSchema>>
+      readonly required: readonly string[]
+      readonly additionalProperties: false
+    }
+
+export interface Sampling {
+  readonly temperature: number
+  readonly topP?: number
+  readonly topK?: number
+  readonly minP?: number
+}
+
+export interface Call {
+  readonly prompt: Prompt
+  /** Null for an answer in free text. */
+  readonly schema: AnswerSchema | null
+  /** Tokens of thought before it is closed by force; 0 skips it. Ignored by a model that does not think. */
+  readonly thoughtBudget: number
+  readonly maxAnswerTokens: number
+  readonly sampling: Sampling
+  /** An unsigned 32-bit integer. */
+  readonly seed: number
+}
+
+/** Reported from the moment a call leaves the queue. Text and tokens are what is new since the last report. */
+export interface CallProgress {
+  /** The share of the prompt evaluated, from 0 to 1. */
+  readonly promptRead: number
+  readonly thought: string
+  readonly answer: string
+  readonly tokens: number
+}
+
+export interface Completion {
+  readonly thought: string
+  /** The thought ran into its budget. */
+  readonly thoughtCut: boolean
+  /** Cut off, and so not valid JSON, unless `ending` is `complete`. */
+  readonly answer: string
+  readonly ending: 'complete' | 'out-of-tokens' | 'looped'
+  readonly usage: Usage
+}
+
+export interface Profile {
+  readonly sampling: Readonly<Record<Purpose, Sampling>>
+  /** All 0 for a model that does not think. */
+  readonly thoughtBudget: Readonly<Record<Effort, Readonly<Record<Purpose, number>>>>
+  /** The most that one answer may take. */
+  readonly maxAnswerTokens: number
+}
+
+export interface GenerateOptions {
+  readonly signal: AbortSignal
+  readonly onProgress?: (progress: CallProgress) => void
+}
+
+export interface Model {
+  readonly info: ModelInfo
+  readonly profile: Profile
+  /** Of plain text, without the chat template's own tokens. */
+  countTokens(text: string): number
+  /**
+   * Any number of calls may be made at once; those beyond `info.parallel` wait their turn, in order. Rejects with the
+   * signal's reason when aborted, and with a `too-long` error if prompt, thought and answer cannot fit the context.
+   */
+  generate(call: Call, options: GenerateOptions): Promise<Completion>
+  /** Ends the calls in flight and frees the memory. Safe to call twice. */
+  dispose(): Promise<void>
+}
+
+export interface OpenOptions {
+  readonly signal: AbortSignal
+  readonly onProgress: (progress: ModelProgress) => void
+}

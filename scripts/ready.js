@@ -1,0 +1,33 @@
+// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli`, builds the command.
+// Runs before anything is installed, so it uses Node alone. It writes nothing to standard output.
+import { spawnSync } from 'node:child_process'
+import { readdirSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+
+const root = join(import.meta.dirname, '..')
+
+/** @param {string} path */
+const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+/** @param {string} folder */
+const filesIn = (folder) =>
+  readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name))
+
+/** @param {string[]} args */
+function npm(...args) {
+  const { status } = spawnSync('npm', args, { cwd: root, stdio: ['ignore', 2, 2] })
+  if (status === 0) return
+  console.error(`"npm ${args.join(' ')}" failed. Mend the cause shown above, then run the command again.`)
+  process.exit(3)
+}
+
+if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
+  console.error('Installing dependencies…')
+  npm('ci', '--include=dev', '--ignore-scripts', '--loglevel=error')
+}
+
+if (process.argv.includes('cli')) {
+  const sources = ['package-lock.json', 'vite.cli.config.ts', ...['shared', 'models', 'engine', 'cli'].flatMap(filesIn)]
+  const builtAt = changedAt('out/cli/crosscheck.js')
+  if (sources.some((path) => changedAt(path) > builtAt)) npm('run', '-s', 'build:cli')
+}

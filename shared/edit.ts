@@ -1,0 +1,46 @@
+import { z } from 'zod'
+
+/** Replaces `from` up to, but not including, `to`: UTF-16 offsets. */
+export const Splice = z.object({ from: z.int(), to: z.int(), insert: z.string() })
+export type Splice = z.infer<typeof Splice>
+
+/**
+ * Changes to one file that are accepted together. Offsets count in the text as submitted, whichever pass made the
+ * edit, and two edits share an identical splice or do not overlap, so any subset of them can be applied.
+ */
+export const Edit = z.object({
+  id: z.string(),
+  pass: z.int(),
+  file: z.string(),
+  /** The findings that it fixes. */
+  findings: z.array(z.string()),
+  splices: z.array(Splice),
+  /** The gates that it passed, in words. */
+  checks: z.array(z.string()),
+})
+export type Edit = z.infer<typeof Edit>
+
+export const isSameSplice = (a: Splice, b: Splice): boolean =>
+  a.from === b.from && a.to === b.to && a.insert === b.insert
+
+/** In order, and once each: two edits may add the same import. */
+export function splicesOf(edits: readonly Edit[], path: string): Splice[] {
+  return edits
+    .flatMap((edit) => (edit.file === path ? edit.splices : []))
+    .filter((splice, index, all) => all.findIndex((other) => isSameSplice(splice, other)) === index)
+    .sort((a, b) => a.from - b.from || a.to - b.to)
+}
+
+/** The splices must be in order and must not overlap. */
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  let revised = ''
+  let copied = 0
+  for (const { from, to, insert } of splices) {
+    revised += text.slice(copied, from) + insert
+    copied = to
+  }
+  return revised + text.slice(copied)
+}
+
+export const revisedText = (file: { path: string; text: string }, edits: readonly Edit[]): string =>
+  applySplices(file.text, splicesOf(edits, file.path))

@@ -1,0 +1,85 @@
+import { z } from 'zod'
+import { Edit } from './edit'
+import { Failure } from './errors'
+import { Aside, Confidence, Report, Verdict, Verification, Vote } from './finding'
+import { ModelInfo, ModelProgress, Purpose, Usage } from './model'
+import { ReviewRequest } from './request'
+import { Plan } from './source'
+
+export const Stage = z.enum(['review', 'reduce', 'verify', 'revise'])
+export type Stage = z.infer<typeof Stage>
+
+export const StageStatus = z.enum(['running', 'done', 'skipped'])
+export type StageStatus = z.infer<typeof StageStatus>
+
+export const Rating = z.object({
+  confidence: Confidence,
+  reason: z.string(),
+  /** The facts behind it, one sentence each. */
+  evidence: z.array(z.string()),
+  escalate: z.boolean(),
+})
+export type Rating = z.infer<typeof Rating>
+
+export const Ending = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['done', 'stopped']) }),
+  z.object({ kind: z.literal('failed'), failure: Failure }),
+])
+export type Ending = z.infer<typeof Ending>
+
+const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
+  z.object({ type: z.literal(type), ...shape })
+
+export const EventBody = z.discriminatedUnion('type', [
+  event('started', { request: ReviewRequest }),
+  event('planned', { plan: Plan }),
+  event('model-progress', { progress: ModelProgress }),
+  event('model-ready', { model: ModelInfo }),
+  event('stage', { pass: z.int(), stage: Stage, status: StageStatus }),
+
+  event('call-queued', { call: z.string(), pass: z.int(), purpose: Purpose, label: z.string() }),
+  /** What is new since the call's last such event; `promptRead` is the share of the prompt evaluated, from 0 to 1. */
+  event('call-progress', {
+    call: z.string(),
+    promptRead: z.number(),
+    thought: z.string(),
+    answer: z.string(),
+    tokens: z.int(),
+  }),
+  event('call-ended', { call: z.string(), usage: Usage, thoughtCut: z.boolean(), failure: z.string().nullable() }),
+  /** A reviewer or a skeptic asked to see more of the project. */
+  event('looked-up', { agent: z.string(), kind: z.enum(['definition', 'callers', 'file']), target: z.string() }),
+
+  event('found', { report: Report }),
+  event('reviewed', { pass: z.int(), agent: z.string(), summary: z.string(), failed: z.boolean() }),
+  event('intent-assumed', { intent: z.string() }),
+  event('set-aside', { finding: z.string(), aside: Aside }),
+  event('merged', { finding: z.string(), duplicates: z.array(z.string()) }),
+  event('verifying', { finding: z.string(), skeptics: z.int() }),
+  event('voted', { finding: z.string(), vote: Vote }),
+  event('verified', { finding: z.string(), verification: Verification }),
+  event('blamed', { finding: z.string(), edit: z.string() }),
+
+  /** `replaces` names earlier edits that this one has absorbed. */
+  event('edit-accepted', { edit: Edit, replaces: z.array(z.string()) }),
+  event('edit-rejected', { finding: z.string(), gate: z.string(), reason: z.string() }),
+  event('edit-reverted', { edit: z.string(), reason: z.string() }),
+
+  event('incomplete', { reason: z.string() }),
+  event('aggregated', { verdict: Verdict, incomplete: z.array(z.string()) }),
+  event('rated', { rating: Rating }),
+  event('ended', { ending: Ending }),
+])
+export type EventBody = z.infer<typeof EventBody>
+
+export const ReviewEvent = z.intersection(
+  z.object({
+    review: z.string(),
+    /** Counts up from 1 within a review. */
+    sequence: z.int(),
+    /** Milliseconds since the epoch. */
+    at: z.number(),
+  }),
+  EventBody,
+)
+export type ReviewEvent = z.infer<typeof ReviewEvent>

@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import { LineRange } from './source'
+
+/** Most severe first. */
+export const Tier = z.enum(['BLOCKER', 'SUGGESTION', 'NIT'])
+export type Tier = z.infer<typeof Tier>
+
+export const byTier = (a: { tier: Tier }, b: { tier: Tier }): number =>
+  Tier.options.indexOf(a.tier) - Tier.options.indexOf(b.tier)
+
+export const Confidence = z.enum(['high', 'medium', 'low'])
+export type Confidence = z.infer<typeof Confidence>
+
+export const Verdict = z.enum(['CHANGES REQUESTED', 'INCOMPLETE', 'APPROVED WITH SUGGESTIONS', 'APPROVED'])
+export type Verdict = z.infer<typeof Verdict>
+
+/** One problem, as one reviewer put it. */
+export const Report = z.object({
+  id: z.string(),
+  pass: z.int(),
+  agent: z.string(),
+  tier: Tier,
+  title: z.string(),
+  file: z.string(),
+  /** In the text as submitted. Null for an omission, and for a quote that is not in the code. */
+  lines: LineRange.nullable(),
+  quote: z.string(),
+  /** The concrete failure: this input, this wrong result. */
+  description: z.string(),
+  suggestion: z.string(),
+})
+export type Report = z.infer<typeof Report>
+
+export const Angle = z.enum(['misread', 'handled', 'unreachable'])
+export type Angle = z.infer<typeof Angle>
+
+export const Vote = z.object({ angle: Angle, reason: z.string(), real: z.boolean(), confidence: Confidence })
+export type Vote = z.infer<typeof Vote>
+
+export const Verification = z.discriminatedUnion('kind', [
+  /** `rule` is an analyser's finding of certain harm, and `none` a nit: neither faces skeptics. */
+  z.object({ kind: z.enum(['upheld', 'downgraded', 'refuted', 'rule', 'none']) }),
+  z.object({ kind: z.literal('unverified'), reason: z.string() }),
+])
+export type Verification = z.infer<typeof Verification>
+
+export const Aside = z.object({
+  kind: z.enum(['nit', 'systemic', 'repeat']),
+  reason: z.string(),
+})
+export type Aside = z.infer<typeof Aside>
+
+/** Where a report stands. A `duplicate` lives on in the `reports` of the finding that it was merged into. */
+export type Standing =
+  | { readonly kind: 'found' | 'merged' }
+  | { readonly kind: 'verifying'; readonly skeptics: number }
+  | { readonly kind: 'confirmed' | 'dropped'; readonly verification: Verification }
+  | { readonly kind: 'duplicate'; readonly of: string }
+  | { readonly kind: 'aside'; readonly aside: Aside }
+
+export interface Finding extends Report {
+  readonly standing: Standing
+  /** Every report of this problem at the tier it was given, the finding's own first. */
+  readonly reports: readonly Report[]
+  readonly votes: readonly Vote[]
+  /** The edit of ours that caused it. Such a finding never touches the verdict. */
+  readonly causedBy: string | null
+  /** Why edits for it were rejected or taken back, oldest first. */
+  readonly rejections: readonly { readonly gate: string; readonly reason: string }[]
+}

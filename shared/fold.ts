@@ -1,0 +1,167 @@
+import { castDraft, type Draft, produce } from 'immer'
+import type { ReviewEvent } from './events'
+import type { Finding } from './finding'
+import { addUsage } from './model'
+import type { ReviewState } from './state'
+
+type State = Draft<ReviewState>
+
+/** Events of another review, and events already folded in, change nothing. */
+export const fold = (state: ReviewState, events: readonly ReviewEvent[]): ReviewState =>
+  produce(state, (draft) => {
+    for (const event of events) {
+      if (event.review !== draft.id || event.sequence <= draft.sequence) continue
+      draft.sequence = event.sequence
+      if (!draft.ending) draft.updatedAt = event.at
+      apply(draft, event)
+    }
+  })
+
+function apply(state: State, event: ReviewEvent): void {
+  switch (event.type) {
+    case 'started':
+      state.request = event.request
+      state.startedAt = event.at
+      break
+    case 'planned':
+      state.plan = event.plan
+      break
+    case 'model-progress':
+      state.modelProgress = event.progress
+      break
+    case 'model-ready':
+      state.modelProgress = null
+      state.model = event.model
+      break
+    case 'stage':
+      passOf(state, event.pass).stages[event.stage] = event.status
+      break
+    case 'call-queued':
+    case 'call-progress':
+    case 'call-ended':
+      applyToCall(state, event)
+      break
+    case 'looked-up':
+      state.lookUps.push({ agent: event.agent, kind: event.kind, target: event.target })
+      break
+    case 'found':
+      state.findings[event.report.id] = {
+        ...event.report,
+        standing: { kind: 'found' },
+        reports: [event.report],
+        votes: [],
+        causedBy: null,
+        rejections: [],
+      }
+      break
+    case 'reviewed':
+      passOf(state, event.pass).reviews.push({ agent: event.agent, summary: event.summary, failed: event.failed })
+      break
+    case 'intent-assumed':
+      state.assumedIntent ??= event.intent
+      break
+    case 'edit-accepted':
+      setEdits(state, [...state.edits.filter(({ id }) => !event.replaces.includes(id)), event.edit])
+      break
+    case 'edit-reverted':
+      for (const id of state.edits.find((edit) => edit.id === event.edit)?.findings ?? []) {
+        state.findings[id]?.rejections.push({ gate: 'recheck', reason: event.reason })
+      }
+      setEdits(
+        state,
+        state.edits.filter(({ id }) => id !== event.edit),
+      )
+      break
+    case 'incomplete':
+      if (!state.incomplete.includes(event.reason)) state.incomplete.push(event.reason)
+      break
+    case 'aggregated':
+      state.verdict = event.verdict
+      state.incomplete = event.incomplete
+      break
+    case 'rated':
+      state.rating = event.rating
+      break
+    case 'ended':
+      state.ending = event.ending
+      state.modelProgress = null
+      break
+    default: {
+      const finding = state.findings[event.finding]
+      if (finding) applyToFinding(state, finding, event)
+    }
+  }
+}
+
+function applyToFinding(state: State, finding: Draft<Finding>, event: Extract<ReviewEvent, { finding: string }>): void {
+  switch (event.type) {
+    case 'set-aside':
+      finding.standing = { kind: 'aside', aside: event.aside }
+      break
+    case 'merged':
+      finding.standing = { kind: 'merged' }
+      for (const duplicate of event.duplicates.flatMap((id) => state.findings[id] ?? [])) {
+        duplicate.standing = { kind: 'duplicate', of: finding.id }
+        finding.reports.push(...duplicate.reports)
+      }
+      break
+    case 'verifying':
+      finding.standing = { kind: 'verifying', skeptics: event.skeptics }
+      break
+    case 'voted':
+      finding.votes.push(event.vote)
+      break
+    case 'verified': {
+      const { verification } = event
+      finding.standing = { kind: verification.kind === 'refuted' ? 'dropped' : 'confirmed', verification }
+      if (verification.kind === 'downgraded') finding.tier = 'SUGGESTION'
+      break
+    }
+    case 'blamed':
+      finding.causedBy = event.edit
+      break
+    case 'edit-rejected':
+      finding.rejections.push({ gate: event.gate, reason: event.reason })
+      break
+    default:
+      event satisfies never
+  }
+}
+
+function applyToCall(state: State, event: Extract<ReviewEvent, { call: string }>): void {
+  if (event.type === 'call-queued') {
+    const { call: id, pass, purpose, label } = event
+    const blank = { promptRead: 0, thought: '', answer: '', tokens: 0, thoughtCut: false, failure: null }
+    state.calls[id] = { id, pass, purpose, label, status: 'queued', ...blank }
+    return
+  }
+  const call = state.calls[event.call]
+  if (!call) return
+  if (event.type === 'call-ended') {
+    call.status = event.failure === null ? 'done' : 'failed'
+    call.failure = event.failure
+    call.thoughtCut = event.thoughtCut
+    state.usage = addUsage(state.usage, event.usage)
+    return
+  }
+  call.promptRead = event.promptRead
+  call.thought += event.thought
+  call.answer += event.answer
+  call.tokens += event.tokens
+  call.status = call.answer ? 'answering' : call.thought ? 'thinking' : 'reading'
+
+  const second = Math.max(0, Math.floor((event.at - state.startedAt) / 1000))
+  while (state.tokensBySecond.length <= second) state.tokensBySecond.push(0)
+  state.tokensBySecond[second] = (state.tokensBySecond[second] ?? 0) + event.tokens
+}
+
+function passOf(state: State, pass: number): State['passes'][number] {
+  state.passes[pass - 1] ??= { pass, stages: {}, reviews: [], edits: [...state.edits] }
+  return state.passes[pass - 1] as State['passes'][number]
+}
+
+function setEdits(state: State, edits: ReviewState['edits']): void {
+  state.edits = castDraft(edits)
+  const pass = state.passes.at(-1)
+  if (pass) pass.edits = [...state.edits]
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod'
+
+export const ModelInfo = z.object({
+  name: z.string(),
+  /** Changes whenever the weights or the server do. Part of every call's key. */
+  fingerprint: z.string(),
+  backend: z.enum(['metal', 'cuda', 'vulkan', 'cpu', 'endpoint']),
+  /** Tokens for one call: prompt, thought and answer together. */
+  contextSize: z.int(),
+  /** Calls that can run at once. */
+  parallel: z.int(),
+  /** What a user should know before trusting this model's review. */
+  caveats: z.array(z.string()),
+})
+export type ModelInfo = z.infer<typeof ModelInfo>
+
+/** A step of getting a model ready, such as a download or a load. */
+export const ModelProgress = z.object({
+  message: z.string(),
+  /** From 0 to 1; null when it cannot be measured. */
+  fraction: z.number().nullable(),
+})
+export type ModelProgress = z.infer<typeof ModelProgress>
+
+export const Usage = z.object({
+  /** The whole prompt, cached or not. */
+  promptTokens: z.int(),
+  /** The part of the prompt that was not evaluated again. */
+  cachedTokens: z.int(),
+  /** Thought and answer. */
+  outputTokens: z.int(),
+})
+export type Usage = z.infer<typeof Usage>
+
+export const NO_USAGE: Usage = { promptTokens: 0, cachedTokens: 0, outputTokens: 0 }
+
+export const addUsage = (a: Usage, b: Usage): Usage => ({
+  promptTokens: a.promptTokens + b.promptTokens,
+  cachedTokens: a.cachedTokens + b.cachedTokens,
+  outputTokens: a.outputTokens + b.outputTokens,
+})
+
+/** What a call is for; a model's profile gives each its own sampling and thought budget. */
+export const Purpose = z.enum(['review', 'verify', 'revise', 'judge', 'rate'])
+export type Purpose = z.infer<typeof Purpose>

@@ -1,0 +1,33 @@
+import { z } from 'zod'
+
+export const Domain = z.enum(['ios', 'web', 'python', 'trading', 'vc', 'general'])
+export type Domain = z.infer<typeof Domain>
+
+export const Effort = z.enum(['quick', 'standard', 'deep'])
+export type Effort = z.infer<typeof Effort>
+
+export const MAX_PASSES = 5
+
+export const ReviewInput = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('paste'), text: z.string(), name: z.string().optional() }),
+  z.object({ kind: z.literal('paths'), paths: z.array(z.string()).min(1) }),
+])
+export type ReviewInput = z.infer<typeof ReviewInput>
+
+export const ReviewRequest = z.object({
+  input: ReviewInput,
+  task: z.string().optional(),
+  /** Found for each file when absent. */
+  domain: Domain.optional(),
+  passes: z.int().min(1).max(MAX_PASSES).default(2),
+  effort: Effort.default('standard'),
+  /** Reviewers by name, in place of those that the effort would choose. */
+  agents: z.array(z.string()).min(1).optional(),
+  revise: z.boolean().default(true),
+  /** A model's id or path. */
+  model: z.string().optional(),
+  seed: z.int().default(0),
+})
+export type ReviewRequest = z.infer<typeof ReviewRequest>
+/** A request before its defaults are filled in. */
+export type ReviewRequestInput = z.input<typeof ReviewRequest>

@@ -1,0 +1,105 @@
+import type { Edit } from './edit'
+import type { Ending, Rating, Stage, StageStatus } from './events'
+import { byTier, type Finding, type Verdict } from './finding'
+import { type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
+import type { ReviewRequest } from './request'
+import type { Plan } from './source'
+
+export interface CallState {
+  readonly id: string
+  readonly pass: number
+  readonly purpose: Purpose
+  /** For a reviewer's call, the reviewer's name. */
+  readonly label: string
+  readonly status: 'queued' | 'reading' | 'thinking' | 'answering' | 'done' | 'failed'
+  readonly promptRead: number
+  readonly thought: string
+  readonly answer: string
+  readonly tokens: number
+  readonly thoughtCut: boolean
+  readonly failure: string | null
+}
+
+export interface PassState {
+  readonly pass: number
+  /** A stage that has not begun is absent. */
+  readonly stages: Readonly<Partial<Record<Stage, StageStatus>>>
+  readonly reviews: readonly { readonly agent: string; readonly summary: string; readonly failed: boolean }[]
+  /** All edits that stood when the pass was last heard of. */
+  readonly edits: readonly Edit[]
+}
+
+/** Everything known about one review: the fold of its events. */
+export interface ReviewState {
+  readonly id: string
+  /** Of the last event folded in. */
+  readonly sequence: number
+  readonly startedAt: number
+  readonly updatedAt: number
+  readonly request: ReviewRequest | null
+  readonly plan: Plan | null
+  readonly modelProgress: ModelProgress | null
+  readonly model: ModelInfo | null
+  readonly passes: readonly PassState[]
+  readonly calls: Readonly<Record<string, CallState>>
+  /** Every report ever made, by id, whatever became of it. */
+  readonly findings: Readonly<Record<string, Finding>>
+  readonly edits: readonly Edit[]
+  readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
+  readonly assumedIntent: string | null
+  readonly usage: Usage
+  /** Tokens generated in each whole second since the start. */
+  readonly tokensBySecond: readonly number[]
+  readonly incomplete: readonly string[]
+  readonly verdict: Verdict | null
+  readonly rating: Rating | null
+  /** Null while the review runs. */
+  readonly ending: Ending | null
+}
+
+export const emptyReview = (id: string): ReviewState => ({
+  id,
+  sequence: 0,
+  startedAt: 0,
+  updatedAt: 0,
+  request: null,
+  plan: null,
+  modelProgress: null,
+  model: null,
+  passes: [],
+  calls: {},
+  findings: {},
+  edits: [],
+  lookUps: [],
+  assumedIntent: null,
+  usage: NO_USAGE,
+  tokensBySecond: [],
+  incomplete: [],
+  verdict: null,
+  rating: null,
+  ending: null,
+})
+
+export const findingsThatAre = (state: ReviewState, ...kinds: Finding['standing']['kind'][]): Finding[] =>
+  Object.values(state.findings)
+    .filter(({ standing }) => kinds.includes(standing.kind))
+    .sort((a, b) => byTier(a, b) || a.file.localeCompare(b.file) || (a.lines?.line ?? 0) - (b.lines?.line ?? 0))
+
+/** The confirmed problems of the code as submitted: what the verdict is about. */
+export const confirmedFindings = (state: ReviewState): Finding[] =>
+  findingsThatAre(state, 'confirmed').filter(({ causedBy }) => causedBy === null)
+
+export const editFor = (state: ReviewState, finding: Finding): Edit | undefined =>
+  state.edits.find((edit) => edit.findings.includes(finding.id))
+
+export const verificationOf = ({ standing }: Finding) =>
+  'verification' in standing ? standing.verification.kind : 'none'
+
+/** Over the last few whole seconds in which the model wrote anything. */
+export function tokensPerSecond({ tokensBySecond }: ReviewState): number {
+  const recent = tokensBySecond
+    .slice(0, -1)
+    .filter((tokens) => tokens > 0)
+    .slice(-3)
+  return recent.length ? recent.reduce((sum, tokens) => sum + tokens) / recent.length : 0
+}

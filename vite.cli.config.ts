@@ -1,0 +1,13 @@
+import { defineConfig } from 'vite'
+import manifest from './package.json' with { type: 'json' }
+
+// `dependencies` holds only what cannot be bundled (native code and wasm); the rest goes into the bundle.
+export default defineConfig({
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'out/cli',
+    rolldownOptions: { input: { crosscheck: 'cli/main.ts' }, output: { chunkFileNames: '[name]-[hash].js' } },
+  },
+})
