@@ -1,0 +1,67 @@
+import type { ChatModelResponse, ChatWrapper, LlamaTextValue } from 'node-llama-cpp'
+import { CrosscheckError } from '../../shared/errors'
+
+/** A chat template's own text, in which control tokens are spelled out, around the places where ours goes. */
+export interface ChatFrame {
+  readonly beforeSystem: string
+  readonly beforeUser: string
+  /** Up to the first token that the model writes: of its thought, if it has one. */
+  readonly afterUser: string
+  /** `closing` leads from the thought to the answer, and contains `tag`. */
+  readonly thought: { readonly tag: string; readonly closing: string } | undefined
+}
+
+export interface TemplateFacts {
+  /** The model's Jinja template, if it has one. */
+  readonly source: string | undefined
+  /** Spells out BOS, EOS and the like. */
+  readonly builtin: (name: string) => string
+}
+
+const MARK = /@@(?:SYSTEM|USER|THOUGHT|ANSWER)@@/
+const THOUGHT = { type: 'segment', segmentType: 'thought', text: '@@THOUGHT@@', ended: true } as const
+
+/** Renders the template once around markers, so that the user's text never passes through it. */
+export function readChatFrame(wrapper: ChatWrapper, { source, builtin }: TemplateFacts): ChatFrame {
+  const spell = (value: LlamaTextValue) => {
+    if (typeof value === 'string') return value
+    return value.toJSON().type === 'specialToken' ? builtin(value.value) : value.value
+  }
+  const spellAll = (text: string | { values: readonly LlamaTextValue[] }) =>
+    typeof text === 'string' ? text : text.values.map(spell).join('')
+  const render = (response: ChatModelResponse['response']) => {
+    const { contextText } = wrapper.generateContextState({
+      chatHistory: [
+        { type: 'system', text: '@@SYSTEM@@' },
+        { type: 'user', text: '@@USER@@' },
+        { type: 'model', response },
+      ],
+    })
+    const parts = spellAll(contextText).split(MARK)
+    if (parts.length !== response.length + 3) {
+      throw new CrosscheckError(
+        'model',
+        "This model's chat template drops or repeats a message, so it cannot be prompted. Choose another GGUF build.",
+      )
+    }
+    const [beforeSystem = '', beforeUser = '', afterUser = '', closing = ''] = parts
+    return { beforeSystem, beforeUser, afterUser, closing }
+  }
+
+  const segment = wrapper.settings.segments?.thought
+  const tag = spellAll(segment?.suffix ?? '').trim()
+  // One wrapper serves a whole family, also the members that were never taught to think.
+  if (!segment || !tag || !source?.includes(tag)) {
+    const { beforeSystem, beforeUser, afterUser } = render(['@@ANSWER@@'])
+    return { beforeSystem, beforeUser, afterUser, thought: undefined }
+  }
+  const { beforeSystem, beforeUser, afterUser, closing } = render([THOUGHT, '@@ANSWER@@'])
+  const opening = typeof segment.prefix === 'string' || 'values' in segment.prefix ? spellAll(segment.prefix) : ''
+  return {
+    beforeSystem,
+    beforeUser,
+    // Some wrappers leave the line breaks after a tag to the model, which a grammar would not let it write.
+    afterUser: afterUser.endsWith(opening.trimEnd()) ? afterUser + opening.slice(opening.trimEnd().length) : afterUser,
+    thought: { tag, closing: closing.endsWith('</think>') ? `${closing}\n\n` : closing },
+  }
+}

@@ -1,0 +1,72 @@
+import type { LlamaGrammarEvaluationState, Token } from 'node-llama-cpp'
+import type { Call, CallProgress, Completion } from '../model'
+import type { TokenPrompt } from './chat-format'
+import { Reply, type Vocabulary } from './reply'
+import type { Slot } from './slot'
+
+export interface Job {
+  readonly call: Call
+  readonly prompt: TokenPrompt
+  readonly vocabulary: Vocabulary<Token>
+  readonly grammar: LlamaGrammarEvaluationState | undefined
+  readonly report: (progress: CallProgress) => void
+}
+
+interface Start {
+  readonly sliceTokens: number
+  /** The slot's meter before it was rewound for this call. */
+  readonly evaluatedBefore: number
+}
+
+/** llama.cpp takes this seed to mean a random one. */
+const RANDOM_SEED = 0xffff_ffff
+
+/** Runs one call on a slot that is at, or on the way to, the call's prefix. Pauses after every decode. */
+export async function* generation(
+  job: Job,
+  slot: Slot,
+  { sliceTokens, evaluatedBefore }: Start,
+): AsyncGenerator<void, Completion> {
+  const { call, prompt, grammar, report } = job
+  const { sequence } = slot
+  const tokens = [...prompt.prefix, ...prompt.rest]
+  // Evaluation cannot be interrupted, so the prompt goes in slices.
+  const readSlice = async (end: number) => {
+    const start = sequence.nextTokenIndex
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(start, Math.min(end, start + sliceTokens)))
+    report({ promptRead: sequence.nextTokenIndex / tokens.length, thought: '', answer: '', tokens: 0 })
+  }
+
+  while (!slot.holds(prompt.prefix)) {
+    if (sequence.nextTokenIndex < prompt.prefix.length) await readSlice(prompt.prefix.length)
+    if (sequence.nextTokenIndex === prompt.prefix.length) await slot.keep(prompt.prefix)
+    yield
+  }
+  while (tokens.length - sequence.nextTokenIndex > sliceTokens) {
+    await readSlice(tokens.length)
+    yield
+  }
+
+  const lastSlice = tokens.slice(sequence.nextTokenIndex)
+  const cachedTokens = tokens.length - lastSlice.length - (slot.evaluated - evaluatedBefore)
+  const reply = new Reply(call, job.vocabulary)
+  const sampled = sequence.evaluate(lastSlice, {
+    ...call.sampling,
+    seed: call.seed % RANDOM_SEED,
+    grammarEvaluationState: () => (reply.answering ? grammar : undefined),
+    yieldEogToken: true,
+  })
+  try {
+    let next = await sampled.next()
+    for (let outputTokens = 1; !next.done; outputTokens++) {
+      const { thought, answer, feed } = reply.accept(next.value)
+      report({ promptRead: 1, thought, answer, tokens: 1 })
+      if (!feed) return { ...reply.result, usage: { promptTokens: tokens.length, cachedTokens, outputTokens } }
+      yield
+      next = await sampled.next([...feed])
+    }
+    throw new Error('no token was sampled')
+  } finally {
+    await sampled.return()
+  }
+}
