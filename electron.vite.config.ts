@@ -1,0 +1,14 @@
+import react from '@vitejs/plugin-react'
+import { defineConfig } from 'electron-vite'
+
+// electron-vite leaves `dependencies` (native code and wasm) out of the main bundle, and bundles the rest.
+export default defineConfig({
+  main: { build: { lib: { entry: 'electron/main.ts', formats: ['cjs'] } } },
+  // A sandboxed preload must be one CommonJS file.
+  preload: { build: { lib: { entry: 'electron/preload.ts', formats: ['cjs'] }, externalizeDeps: false } },
+  renderer: {
+    root: 'renderer',
+    plugins: [react()],
+    build: { minify: true, chunkSizeWarningLimit: 1500, rolldownOptions: { input: 'renderer/index.html' } },
+  },
+})

@@ -1,0 +1,26 @@
+import { ipcMain } from 'electron'
+import { z } from 'zod'
+import { CALLS, type CallName, type Handlers } from '../shared/api'
+import { answer } from './answer'
+import { type CallChannel, channel } from './channels'
+import { openFile } from './handlers'
+import { isAppUrl } from './policy'
+
+const DroppedPath = z.string().min(1, 'That item is not a file on disk. Save it first, or paste its text.')
+
+function serve<Argument>(name: CallChannel, schema: z.ZodType<Argument>, handler: (argument: Argument) => unknown) {
+  ipcMain.handle(channel(name), ({ senderFrame }, argument: unknown) => {
+    if (!senderFrame || senderFrame.parent || !isAppUrl(senderFrame.url)) {
+      throw new Error('Only the Crosscheck window may make this call.')
+    }
+    return answer(schema, handler, argument)
+  })
+}
+
+export function serveApi(handlers: Handlers): void {
+  for (const name of Object.keys(CALLS) as CallName[]) {
+    // `Handlers` pairs each handler with its schema; a loop over the names loses sight of that.
+    serve<unknown>(name, CALLS[name].argument, handlers[name] as (argument: unknown) => unknown)
+  }
+  serve('readDroppedFile', DroppedPath, openFile)
+}

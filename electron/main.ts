@@ -1,0 +1,51 @@
+import { join } from 'node:path'
+import { app } from 'electron'
+import { ReviewService } from '../engine/service'
+import { ModelHost } from '../models/host'
+import { batched } from './batch'
+import { createHandlers } from './handlers'
+import { serveApi } from './ipc'
+import { installMenus } from './menu'
+import { lockDownApp, servePage } from './security'
+import { AppWindow } from './window'
+
+const EVENT_BATCH_MS = 50
+
+/** Native threads that are still generating when the process ends would crash it, so the quit waits for them. */
+function disposeBeforeQuit(service: ReviewService): void {
+  let isDisposing = false
+  app.on('will-quit', (event) => {
+    event.preventDefault()
+    if (isDisposing) return
+    isDisposing = true
+    void service
+      .dispose()
+      .catch((error: unknown) => console.error(error))
+      .then(() => app.exit())
+  })
+}
+
+async function main(): Promise<void> {
+  lockDownApp()
+  const built = join(app.getAppPath(), 'out')
+  const service = new ReviewService(new ModelHost())
+  const window = new AppWindow(join(built, 'preload', 'preload.cjs'))
+
+  service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
+  serveApi(createHandlers(service, window.pickPath, process.env.CROSSCHECK_MODEL))
+  disposeBeforeQuit(service)
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit()
+  })
+
+  await app.whenReady()
+  servePage(join(built, 'renderer'))
+  installMenus((command) => void window.command(command))
+  app.on('activate', () => window.show())
+  app.on('second-instance', () => window.show())
+  window.show()
+}
+
+// A second instance would load the model a second time.
+if (app.requestSingleInstanceLock()) void main()
+else app.quit()

@@ -1,0 +1,63 @@
+import { memo } from 'react'
+import type { Purpose } from '../../shared/model'
+import type { CallState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { Badge } from '../ui/Badge'
+import { Fold } from '../ui/layout'
+import { type Status, StatusIcon } from '../ui/StatusIcon'
+import { capitalised } from '../ui/tone'
+import './activity.css'
+
+const ROLES: Record<Purpose, string> = {
+  review: 'Reviewer',
+  verify: 'Skeptic',
+  revise: 'Reviser',
+  judge: 'Judge',
+  rate: 'Rater',
+}
+
+function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean): [Status, string] {
+  if (status === 'done') return ['done', count(tokens, 'token')]
+  if (status === 'failed') return ['failed', 'Failed']
+  if (hasEnded) return ['stopped', 'Stopped']
+  if (status === 'queued') return ['waiting', 'Queued']
+  if (status === 'reading') return ['running', `Reading · ${Math.floor(promptRead * 100)}%`]
+  return ['running', `${capitalised(status)} · ${count(tokens, 'token')}`]
+}
+
+/** One model call. It is open while the model writes. */
+export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boolean }) => {
+  const [status, progress] = progressOf(call, hasEnded)
+  const summary = (
+    <>
+      <StatusIcon status={status} />
+      <span className="truncate">{capitalised(call.label)}</span>
+      <span className="call-role label">{ROLES[call.purpose]}</span>
+      {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
+      <span className="call-progress small muted">{progress}</span>
+    </>
+  )
+  return (
+    <li className="call">
+      <Fold summary={summary} openByDefault={status === 'running' && call.tokens > 0}>
+        <div className="call-output section">
+          {call.failure && (
+            <p className="prose small toned" data-tone="danger">
+              {call.failure}
+            </p>
+          )}
+          {call.thought && (
+            <Fold summary={<span className="small muted">Thought</span>}>
+              <pre className="snippet muted">{call.thought}</pre>
+            </Fold>
+          )}
+          {call.answer ? (
+            <pre className="snippet">{call.answer}</pre>
+          ) : (
+            <p className="small muted">No answer{status === 'running' || status === 'waiting' ? ' yet' : ''}.</p>
+          )}
+        </div>
+      </Fold>
+    </li>
+  )
+})

@@ -1,0 +1,51 @@
+import { Check, CircleDashed, X } from 'lucide-react'
+import { memo } from 'react'
+import { Angle, type Finding } from '../../shared/finding'
+import { marksOf, TIERS } from '../finding/marks'
+import { Badge } from '../ui/Badge'
+
+function Votes({ finding: { votes, standing } }: { finding: Finding }) {
+  const awaited = standing.kind === 'verifying' ? Math.max(0, standing.skeptics - votes.length) : 0
+  if (!votes.length && !awaited) return null
+  const real = votes.filter((vote) => vote.real).length
+  const tally = `Skeptics: ${real} real, ${votes.length - real} not real${awaited ? `, ${awaited} to vote` : ''}`
+  return (
+    <span className="votes" role="img" aria-label={tally} title={tally}>
+      {votes.map(({ angle, real }) => (real ? <Check key={angle} size={12} /> : <X key={angle} size={12} />))}
+      {Angle.options.slice(0, awaited).map((slot) => (
+        <CircleDashed key={slot} size={11} />
+      ))}
+    </span>
+  )
+}
+
+interface CardProps {
+  readonly finding: Finding
+  readonly isFixed: boolean
+  readonly isSelected: boolean
+  readonly onSelect: (finding: string | null) => void
+}
+
+export const Card = memo(({ finding, isFixed, isSelected, onSelect }: CardProps) => (
+  <button
+    type="button"
+    className="card"
+    data-finding={finding.id}
+    data-standing={finding.standing.kind}
+    aria-pressed={isSelected}
+    onClick={() => onSelect(finding.id)}
+  >
+    <span className="card-marks">
+      <Badge {...TIERS[finding.tier]} />
+      {marksOf(finding, isFixed).map((mark) => (
+        <Badge key={mark.word} {...mark} />
+      ))}
+      <Votes finding={finding} />
+    </span>
+    <span className="card-title">{finding.title}</span>
+    <span className="label truncate">
+      {finding.lines ? `Line ${finding.lines.line}` : 'No line'} ·{' '}
+      {finding.reports.length > 1 ? `${finding.reports.length} reports` : finding.agent}
+    </span>
+  </button>
+))

@@ -1,0 +1,45 @@
+import { Compartment } from '@codemirror/state'
+import { Decoration, EditorView } from '@codemirror/view'
+import { useEffect, useRef, useState } from 'react'
+import type { LineRange } from '../../shared/source'
+import type { Tone } from '../ui/tone'
+import { basics, highlight, readOnly } from './setup'
+
+const marks = new Compartment()
+const markedLine = Decoration.line({ class: 'marked-line' })
+
+interface CodeViewProps {
+  readonly file: { readonly path: string; readonly text: string; readonly language?: string }
+  readonly marked?: LineRange | null
+  readonly tone?: Tone
+}
+
+export function CodeView({ file: { path, text, language }, marked, tone = 'accent' }: CodeViewProps) {
+  const parent = useRef<HTMLDivElement>(null)
+  const [view, setView] = useState<EditorView | null>(null)
+
+  useEffect(() => {
+    const extensions = [basics(`${path} as submitted`), readOnly, marks.of([])]
+    const created = new EditorView({ parent: parent.current ?? undefined, doc: text, extensions })
+    const cancel = highlight([created], path, language)
+    setView(created)
+    return () => {
+      cancel()
+      created.destroy()
+    }
+  }, [path, text, language])
+
+  useEffect(() => {
+    if (!view) return
+    const { doc } = view.state
+    const starts: number[] = []
+    if (marked) {
+      for (let line = marked.line; line <= Math.min(marked.endLine, doc.lines); line++) starts.push(doc.line(line).from)
+    }
+    const decorations = EditorView.decorations.of(Decoration.set(starts.map((from) => markedLine.range(from))))
+    const scroll = starts.slice(0, 1).map((from) => EditorView.scrollIntoView(from, { y: 'center' }))
+    view.dispatch({ effects: [marks.reconfigure(decorations), ...scroll] })
+  }, [view, marked])
+
+  return <div ref={parent} className="code" data-tone={tone} />
+}

@@ -1,0 +1,74 @@
+import { ClipboardPaste, FolderOpen } from 'lucide-react'
+import example from '../../examples/orders.py?raw'
+import { changeDraft, openInEditor, pickFile, startReview } from '../app/actions'
+import { shortcut } from '../app/host'
+import { useApp } from '../app/store'
+import { CodeEditor } from '../code/CodeEditor'
+import { describeSize } from '../review/wording'
+import { Button } from '../ui/Button'
+import { Options } from './Options'
+import './compose.css'
+
+export function Composer({ hidden }: { hidden: boolean }) {
+  const draft = useApp((state) => state.draft)
+  return (
+    <form
+      className="screen"
+      aria-label="New review"
+      hidden={hidden}
+      onSubmit={(event) => {
+        event.preventDefault()
+        void startReview()
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return
+        event.preventDefault()
+        event.currentTarget.requestSubmit()
+      }}
+    >
+      <header className="title-bar">
+        <h1 className="truncate">{draft.name ?? 'New review'}</h1>
+        <span className="grow muted">{draft.text && describeSize(draft.text)}</span>
+        <Button icon={FolderOpen} variant="quiet" onClick={pickFile}>
+          Open file…
+        </Button>
+      </header>
+
+      <div className="compose-editor">
+        <CodeEditor
+          text={draft.text}
+          name={draft.name}
+          isActive={!hidden}
+          onChange={(text) => changeDraft(text ? { text } : { text, name: null })}
+        />
+        {!draft.text && (
+          <div className="compose-invitation empty">
+            <ClipboardPaste size={28} strokeWidth={1.25} />
+            <h2>Paste code, or drop a file</h2>
+            <p>
+              Reviewers look for problems, skeptics try to refute them, and what survives gets a small, checked edit.
+              Your code stays on this machine.
+            </p>
+            <Button onClick={() => openInEditor({ name: 'orders.py', text: example })}>Try an example</Button>
+          </div>
+        )}
+      </div>
+
+      <footer className="compose-footer">
+        <textarea
+          rows={2}
+          aria-label="Task"
+          placeholder="What should this code do? Optional, but reviewers check the code against it."
+          value={draft.task}
+          onChange={({ target }) => changeDraft({ task: target.value })}
+        />
+        <div className="compose-options">
+          <Options draft={draft} />
+          <Button type="submit" variant="primary" disabled={!draft.text}>
+            Review <kbd aria-hidden>{shortcut('↩')}</kbd>
+          </Button>
+        </div>
+      </footer>
+    </form>
+  )
+}

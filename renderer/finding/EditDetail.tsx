@@ -1,0 +1,39 @@
+import { Check } from 'lucide-react'
+import { type Edit, revisedText } from '../../shared/edit'
+import type { Finding } from '../../shared/finding'
+import type { ReviewState } from '../../shared/state'
+import { DiffView } from '../code/DiffView'
+import { Section } from '../ui/layout'
+
+export function EditDetail({ review, finding, edit }: { review: ReviewState; finding: Finding; edit?: Edit }) {
+  const file = review.plan?.files.find(({ path }) => path === edit?.file)
+  const rejections = new Set(finding.rejections.map(({ reason }) => reason))
+  return (
+    <>
+      {edit && file && (
+        <Section title={`Edit, made in pass ${edit.pass}`}>
+          <div className="edit-diff">
+            <DiffView file={file} revised={revisedText(file, [edit])} layout="excerpt" />
+          </div>
+          <ul className="small muted">
+            {edit.checks.map((check) => (
+              <li key={check} className="row">
+                <Check size={12} className="toned" data-tone="success" />
+                {check}
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {rejections.size > 0 && (
+        <Section title="Edits turned down">
+          <ul className="bullets prose muted">
+            {[...rejections].map((reason) => (
+              <li key={reason}>{reason}</li>
+            ))}
+          </ul>
+        </Section>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,86 @@
+import type { Angle, Finding } from '../../shared/finding'
+import { editFor, type ReviewState } from '../../shared/state'
+import { count, placeOf } from '../../shared/words'
+import { Badge } from '../ui/Badge'
+import { CopyButton } from '../ui/Button'
+import { Section } from '../ui/layout'
+import { Notice } from '../ui/Notice'
+import { capitalised } from '../ui/tone'
+import { EditDetail } from './EditDetail'
+import { marksOf, TIERS } from './marks'
+import './finding.css'
+
+const ANGLES: Record<Angle, string> = {
+  misread: 'Was the code misread?',
+  handled: 'Is it already handled?',
+  unreachable: 'Is it out of reach?',
+}
+
+function reasonFor({ standing }: Finding): string | null {
+  if (standing.kind === 'aside') return standing.aside.reason
+  return 'verification' in standing && standing.verification.kind === 'unverified' ? standing.verification.reason : null
+}
+
+const asText = (finding: Finding): string =>
+  `${finding.tier} ${placeOf(finding)}: ${finding.title}\n${finding.description}\nFix: ${finding.suggestion}\n`
+
+export function FindingDetail({ review, finding }: { review: ReviewState; finding: Finding }) {
+  const edit = editFor(review, finding)
+  const reason = reasonFor(finding)
+  return (
+    <article className="document" aria-label="Selected finding">
+      <header className="section">
+        <div className="row">
+          {[TIERS[finding.tier], ...marksOf(finding, edit !== undefined)].map((mark) => (
+            <Badge key={mark.word} {...mark} />
+          ))}
+          <span className="grow truncate small muted">{placeOf(finding)}</span>
+          <CopyButton label="Copy" text={() => asText(finding)} />
+        </div>
+        <h2 className="finding-title prose">{finding.title}</h2>
+        <p className="prose">{finding.description}</p>
+      </header>
+      {reason && <Notice tone="neutral">{reason}</Notice>}
+      {!finding.lines && finding.quote && (
+        <Section title="Quoted, but not located in the submitted code">
+          <pre className="snippet">{finding.quote}</pre>
+        </Section>
+      )}
+      {finding.suggestion && (
+        <Section title="Suggested fix">
+          <p className="prose">{finding.suggestion}</p>
+        </Section>
+      )}
+      <EditDetail review={review} finding={finding} edit={edit} />
+      {finding.votes.length > 0 && (
+        <Section title="Skeptics">
+          {finding.votes.map(({ angle, real, confidence, reason }) => (
+            <div key={angle} className="testimony">
+              <h3 className="row small">
+                <span className="grow">{ANGLES[angle]}</span>
+                <Badge
+                  word={`${real ? 'Real' : 'Not real'} · ${confidence} confidence`}
+                  tone={real ? 'accent' : 'neutral'}
+                />
+              </h3>
+              <p className="prose muted">{reason}</p>
+            </div>
+          ))}
+        </Section>
+      )}
+      <Section title={count(finding.reports.length, 'report')}>
+        {finding.reports.map(({ id, agent, pass, tier, title, description }) => (
+          <div key={id} className="testimony">
+            <h3 className="row small">
+              <span className="grow">
+                {capitalised(agent)}, pass {pass}
+              </span>
+              <Badge {...TIERS[tier]} />
+            </h3>
+            <p className="prose muted">{id === finding.id ? title : `${title}\n${description}`}</p>
+          </div>
+        ))}
+      </Section>
+    </article>
+  )
+}

@@ -1,0 +1,50 @@
+import { ChevronRight } from 'lucide-react'
+import type { ReviewState } from '../../shared/state'
+import { Notice } from '../ui/Notice'
+import { Throughput } from './Throughput'
+import { CONFIDENCES, describeFindings, outcomeOf } from './wording'
+
+/** Whatever makes the verdict worth less, right beside it. */
+function Caveats({ review: { ending, incomplete, model } }: { review: ReviewState }) {
+  return (
+    <div className="caveats">
+      {ending?.kind === 'failed' && <Notice tone="danger">{ending.failure.message}</Notice>}
+      {incomplete.length > 0 && (
+        <Notice tone="warning">
+          <strong>Incomplete.</strong> {incomplete.join(' ')}
+        </Notice>
+      )}
+      {model && model.caveats.length > 0 && <Notice tone="neutral">{model.caveats.join(' ')}</Notice>}
+    </div>
+  )
+}
+
+export function Summary({ review, onExplainConfidence }: { review: ReviewState; onExplainConfidence: () => void }) {
+  const outcome = outcomeOf(review)
+  const confidence = review.rating && CONFIDENCES[review.rating.confidence]
+  return (
+    <div className="summary">
+      <section aria-label="Verdict">
+        <h2 className="label">{review.ending?.kind === 'done' ? 'Verdict' : 'Status'}</h2>
+        <p className="figure toned" data-tone={outcome.tone} role="status">
+          {outcome.word}
+        </p>
+        <p className="small muted">{describeFindings(review)}</p>
+      </section>
+      <section aria-label="Confidence">
+        <h2 className="label">Confidence in the final code</h2>
+        <p className="figure toned" data-tone={confidence?.tone ?? 'neutral'}>
+          {confidence?.word ?? (review.ending ? 'Not rated' : 'Pending')}
+        </p>
+        {confidence && (
+          <button type="button" className="row small muted explain" onClick={onExplainConfidence}>
+            {confidence.meaning}
+            <ChevronRight size={12} />
+          </button>
+        )}
+      </section>
+      <Throughput review={review} />
+      <Caveats review={review} />
+    </div>
+  )
+}

@@ -1,0 +1,53 @@
+import { useEffect, useState } from 'react'
+import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { sparklinePoints, speedOf } from './speed'
+import { describeDuration } from './wording'
+
+const WIDTH = 96
+const HEIGHT = 20
+const SECONDS_DRAWN = 48
+
+function Elapsed({ review: { startedAt, updatedAt, ending } }: { review: ReviewState }) {
+  const [now, setNow] = useState(Date.now)
+  useEffect(() => {
+    if (ending) return undefined
+    const timer = setInterval(() => setNow(Date.now()), 1000)
+    return () => clearInterval(timer)
+  }, [ending])
+  return describeDuration(startedAt && (ending ? updatedAt : now) - startedAt)
+}
+
+export function Throughput({ review }: { review: ReviewState }) {
+  const speed = speedOf(review)
+  const tokens = review.tokensBySecond.reduce((sum, amount) => sum + amount, 0)
+  // The last second is still being counted.
+  const seconds = review.tokensBySecond.slice(-SECONDS_DRAWN - 1, -1)
+  const points = sparklinePoints(seconds, WIDTH, HEIGHT)
+  return (
+    <section aria-label="Throughput">
+      <h2 className="label">{review.ending ? 'Average writing speed' : 'Writing speed'}</h2>
+      <div className="throughput">
+        <p className="figure">
+          {speed ? speed.toFixed(speed < 10 ? 1 : 0) : '–'} <span className="label">tok/s</span>
+        </p>
+        {seconds.length > 1 && (
+          <svg
+            className="sparkline"
+            viewBox={`0 0 ${WIDTH} ${HEIGHT}`}
+            height={HEIGHT}
+            preserveAspectRatio="none"
+            role="img"
+            aria-label="Tokens in each recent second"
+          >
+            <polygon points={`0,${HEIGHT} ${points} ${WIDTH},${HEIGHT}`} />
+            <polyline points={points} />
+          </svg>
+        )}
+      </div>
+      <p className="small muted">
+        {count(tokens, 'token')} · <Elapsed review={review} />
+      </p>
+    </section>
+  )
+}

@@ -1,0 +1,71 @@
+import type { Stage } from '../../shared/events'
+import { type Confidence, Tier, type Verdict } from '../../shared/finding'
+import type { Domain } from '../../shared/request'
+import { confirmedFindings, editFor, type ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import type { Mark } from '../ui/tone'
+
+export const DOMAIN_NAMES: Record<Domain, string> = {
+  ios: 'iOS',
+  web: 'Web',
+  python: 'Python',
+  trading: 'Trading',
+  vc: 'Investment memo',
+  general: 'General',
+}
+
+const VERDICTS: Record<Verdict, Mark> = {
+  'CHANGES REQUESTED': { word: 'Changes requested', tone: 'danger' },
+  INCOMPLETE: { word: 'Incomplete', tone: 'warning' },
+  'APPROVED WITH SUGGESTIONS': { word: 'Approved with suggestions', tone: 'success' },
+  APPROVED: { word: 'Approved', tone: 'success' },
+}
+
+export const CONFIDENCES: Record<Confidence, Mark & { meaning: string }> = {
+  high: { word: 'High', tone: 'success', meaning: 'Ready to ship' },
+  medium: { word: 'Medium', tone: 'warning', meaning: 'Has caveats to look at' },
+  low: { word: 'Low', tone: 'danger', meaning: 'Needs more context' },
+}
+
+const DOING: Record<Stage, string> = { review: 'Reviewing', reduce: 'Merging', verify: 'Verifying', revise: 'Revising' }
+
+function doing({ plan, model, passes }: ReviewState): string {
+  if (!plan) return 'Waiting'
+  if (!model) return 'Preparing the model'
+  const running = Object.entries(passes.at(-1)?.stages ?? {}).find(([, status]) => status === 'running')
+  return running ? DOING[running[0] as Stage] : 'Rating'
+}
+
+/** Where a review stands, in a word or two. One that failed or was stopped never reads as approved. */
+export function outcomeOf(review: ReviewState): Mark {
+  const { ending, verdict } = review
+  if (!ending) return { word: doing(review), tone: 'accent' }
+  if (ending.kind === 'failed') {
+    const isRefusal = ['usage', 'input', 'too-long'].includes(ending.failure.code)
+    return { word: isRefusal ? 'Not reviewed' : 'Failed', tone: 'danger' }
+  }
+  if (ending.kind === 'stopped') return { word: 'Stopped', tone: 'neutral' }
+  return VERDICTS[verdict ?? 'INCOMPLETE']
+}
+
+/** "2 blockers, 1 suggestion · 2 fixed" */
+export function describeFindings(review: ReviewState): string {
+  const findings = confirmedFindings(review)
+  if (!findings.length) return review.ending ? 'No confirmed findings' : 'No confirmed findings yet'
+  const tiers = Tier.options.flatMap((tier) => {
+    const amount = findings.filter((finding) => finding.tier === tier).length
+    return amount ? count(amount, tier.toLowerCase()) : []
+  })
+  const fixed = findings.filter((finding) => editFor(review, finding)).length
+  return tiers.join(', ') + (fixed ? ` · ${fixed} fixed` : '')
+}
+
+export const titleOf = ({ plan, request }: ReviewState): string =>
+  plan?.title ?? ((request?.input.kind === 'paste' && request.input.name) || 'Pasted code')
+
+export const describeSize = (text: string): string => count(text.replace(/\n$/, '').split('\n').length, 'line')
+
+export function describeDuration(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000))
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
+}
