@@ -1,0 +1,77 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { ModelHost } from '../../models/host'
+import type { CallProgress, Model } from '../../models/model'
+import { call, code, opening, running, VOTE } from './support'
+
+const host = new ModelHost()
+let model: Model
+beforeAll(async () => {
+  model = await host.acquire('starter', opening)
+})
+afterAll(() => host.dispose())
+
+test('the starter says what it is, and stays loaded', async () => {
+  expect(model.info).toMatchObject({ contextSize: 8192, caveats: [expect.stringContaining('poor reviewer')] })
+  expect(model.profile.thoughtBudget.deep.review).toBe(0)
+  expect(await host.acquire(undefined, opening)).toBe(model)
+})
+
+test('the converted weights can write Python, and the stream adds up to the answer', async () => {
+  const reports: CallProgress[] = []
+  const { answer, usage } = await model.generate(
+    call({ ask: 'Write a Python function that reverses a string.' }, { maxAnswerTokens: 60 }),
+    { ...running, onProgress: (progress) => reports.push(progress) },
+  )
+  expect(answer).toContain('[::-1]')
+  expect(reports.map((report) => report.answer).join('')).toBe(answer)
+  expect(reports.reduce((sum, { tokens }) => sum + tokens, 0)).toBe(usage.outputTokens)
+  expect([reports[0]?.promptRead, reports.at(-1)?.promptRead]).toEqual([0, 1])
+})
+
+test('an answer follows its schema, and one that is cut off says so', async () => {
+  const ask = 'Is 2 + 2 = 5 a real bug? Answer in JSON.'
+  const [whole, cut] = await Promise.all(
+    [80, 3].map((maxAnswerTokens) => model.generate(call({ ask }, { schema: VOTE, maxAnswerTokens }), running)),
+  )
+  expect(whole?.ending).toBe('complete')
+  expect(Object.keys(JSON.parse(whole?.answer ?? ''))).toEqual(['reason', 'real', 'confidence'])
+  expect(cut).toMatchObject({ ending: 'out-of-tokens', usage: { outputTokens: 3 } })
+})
+
+test('shared text is read once, and a copied or rewound state answers like a fresh one', async () => {
+  const same = call({ system: 'Read the code.', shared: code('add', 8), ask: 'What does add_3 return?' })
+  const [fresh, ...reused] = await Promise.all(Array.from({ length: 6 }, () => model.generate(same, running)))
+  expect(fresh?.usage.cachedTokens).toBeLessThan(10)
+  for (const { answer, usage } of reused) {
+    expect(answer).toBe(fresh?.answer)
+    expect(usage.cachedTokens).toBeGreaterThan(model.countTokens(same.prompt.shared))
+    expect(usage.promptTokens - usage.cachedTokens).toBeGreaterThan(model.countTokens(same.prompt.ask))
+  }
+})
+
+test('a seed repeats its answer, and another seed gives another', async () => {
+  const story = async (seed: number) =>
+    (await model.generate(call({ ask: 'Invent a story.' }, { seed, sampling: { temperature: 1.2 } }), running)).answer
+  await story(0)
+  const first = await story(7)
+  expect(await story(7)).toBe(first)
+  expect(await story(8)).not.toBe(first)
+})
+
+test('a call that cannot fit is refused before any work', async () => {
+  await expect(model.generate(call({ shared: code('f', 700) }), running)).rejects.toMatchObject({ code: 'too-long' })
+  await expect(model.generate(call({}, { maxAnswerTokens: 8190 }), running)).rejects.toMatchObject({ code: 'too-long' })
+})
+
+test('stopping in a long prompt leaves the rest of it unread', async () => {
+  const long = call({ system: 'Stop soon.', shared: code('g', 20) }, { maxAnswerTokens: 1 })
+  const controller = new AbortController()
+  const reason = new Error('stopped')
+  const stopped = model.generate(long, {
+    signal: controller.signal,
+    onProgress: ({ promptRead }) => promptRead > 0 && controller.abort(reason),
+  })
+  await expect(stopped).rejects.toBe(reason)
+  const { usage } = await model.generate(long, running)
+  expect(usage.cachedTokens).toBeLessThan(usage.promptTokens / 2)
+})

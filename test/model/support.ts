@@ -1,0 +1,32 @@
+import { join } from 'node:path'
+import type { AnswerSchema, Call } from '../../models/model'
+
+export const TOY_MODEL =
+  process.env.CROSSCHECK_TEST_DATA && join(process.env.CROSSCHECK_TEST_DATA, 'models/toy-minimax-m2.gguf')
+
+export const running = { signal: new AbortController().signal }
+export const opening = { ...running, onProgress: () => {} }
+
+export const VOTE: AnswerSchema = {
+  type: 'object',
+  properties: {
+    reason: { type: 'string', maxLength: 12 },
+    real: { type: 'boolean' },
+    confidence: { type: 'string', enum: ['high', 'low'] },
+  },
+  required: ['reason', 'real', 'confidence'],
+  additionalProperties: false,
+}
+
+export const call = (prompt: Partial<Call['prompt']>, settings: Partial<Call> = {}): Call => ({
+  prompt: { system: 'You are a helpful assistant.', shared: '', ask: 'Go on.', ...prompt },
+  schema: null,
+  thoughtBudget: 0,
+  maxAnswerTokens: 12,
+  sampling: { temperature: 0 },
+  seed: 1,
+  ...settings,
+})
+
+export const code = (name: string, functions: number) =>
+  Array.from({ length: functions }, (_, n) => `def ${name}_${n}(x):\n    return x + ${n}\n`).join('\n')
