@@ -32,7 +32,7 @@ export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boole
     <>
       <StatusIcon status={status} />
       <span className="truncate">{capitalised(call.label)}</span>
-      <span className="call-role label">{ROLES[call.purpose]}</span>
+      <span className="call-role label truncate">{ROLES[call.purpose]}</span>
       {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
       <span className="call-progress small muted">{progress}</span>
     </>

@@ -33,7 +33,7 @@ export const Card = memo(({ finding, isFixed, isSelected, onSelect }: CardProps)
     data-finding={finding.id}
     data-standing={finding.standing.kind}
     aria-pressed={isSelected}
-    onClick={() => onSelect(finding.id)}
+    onClick={() => onSelect(isSelected ? null : finding.id)}
   >
     <span className="card-marks">
       <Badge {...TIERS[finding.tier]} />

@@ -1,6 +1,6 @@
 import { defaultKeymap, history, historyKeymap } from '@codemirror/commands'
 import { Annotation } from '@codemirror/state'
-import { EditorView, keymap } from '@codemirror/view'
+import { EditorView, keymap, type ViewUpdate } from '@codemirror/view'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { basics, highlight } from './setup'
 
@@ -10,7 +10,8 @@ interface CodeEditorProps {
   readonly text: string
   readonly name: string | null
   readonly isActive: boolean
-  readonly onChange: (text: string) => void
+  /** `isReplaced` says that none of the earlier text is left. */
+  readonly onChange: (text: string, isReplaced: boolean) => void
 }
 
 export function CodeEditor({ text, name, isActive, onChange }: CodeEditorProps) {
@@ -18,10 +19,14 @@ export function CodeEditor({ text, name, isActive, onChange }: CodeEditorProps) 
   const [view, setView] = useState<EditorView | null>(null)
   const held = useRef('')
 
-  const report = useEffectEvent(({ state: { doc } }: EditorView) => {
+  const report = useEffectEvent(({ state: { doc }, changes }: ViewUpdate) => {
     // CodeMirror forgets line ends; a file that came with CRLF keeps them, so that its patch still applies.
     held.current = doc.sliceString(0, doc.length, held.current.includes('\r\n') ? '\r\n' : '\n')
-    onChange(held.current)
+    let kept = 0
+    changes.iterGaps((_from, _to, length) => {
+      kept += length
+    })
+    onChange(held.current, kept === 0)
   })
 
   useEffect(() => {
@@ -32,8 +37,8 @@ export function CodeEditor({ text, name, isActive, onChange }: CodeEditorProps) 
         history(),
         // ⌘↩ starts the review.
         keymap.of([...defaultKeymap.filter(({ key }) => key !== 'Mod-Enter'), ...historyKeymap]),
-        EditorView.updateListener.of(({ docChanged, transactions, view }) => {
-          if (docChanged && !transactions.some((change) => change.annotation(fromProps))) report(view)
+        EditorView.updateListener.of((update) => {
+          if (update.docChanged && !update.transactions.some((change) => change.annotation(fromProps))) report(update)
         }),
       ],
     })

@@ -37,8 +37,14 @@ export function CodeView({ file: { path, text, language }, marked, tone = 'accen
       for (let line = marked.line; line <= Math.min(marked.endLine, doc.lines); line++) starts.push(doc.line(line).from)
     }
     const decorations = EditorView.decorations.of(Decoration.set(starts.map((from) => markedLine.range(from))))
-    const scroll = starts.slice(0, 1).map((from) => EditorView.scrollIntoView(from, { y: 'center' }))
-    view.dispatch({ effects: [marks.reconfigure(decorations), ...scroll] })
+    view.dispatch({ effects: marks.reconfigure(decorations) })
+    const [first] = starts
+    if (first === undefined) return
+    // `scrollIntoView` would also scroll the panes around this one, and take the verdict out of sight.
+    view.requestMeasure({
+      read: () => view.lineBlockAt(first).top - view.scrollDOM.clientHeight / 4,
+      write: (top) => view.scrollDOM.scrollTo({ top }),
+    })
   }, [view, marked])
 
   return <div ref={parent} className="code" data-tone={tone} />

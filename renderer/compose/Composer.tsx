@@ -39,7 +39,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
           text={draft.text}
           name={draft.name}
           isActive={!hidden}
-          onChange={(text) => changeDraft(text ? { text } : { text, name: null })}
+          onChange={(text, isReplaced) => changeDraft(isReplaced ? { text, name: null } : { text })}
         />
         {!draft.text && (
           <div className="compose-invitation empty">

@@ -1,60 +1,49 @@
 import { Gauge } from 'lucide-react'
-import { useEffect, useState } from 'react'
+import type { Rating } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
-import { exportReview } from '../app/actions'
 import { CONFIDENCES } from '../review/wording'
-import { CopyButton } from '../ui/Button'
-import { Empty, Fold, Section } from '../ui/layout'
+import { Empty, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
+import { Handoff } from './Handoff'
 
-function HandoffText({ review }: { review: string }) {
-  const [text, setText] = useState<string>()
-  useEffect(() => {
-    void exportReview(review, 'handoff').then(setText)
-  }, [review])
-  return text && <pre className="snippet">{text}</pre>
-}
-
-export function ConfidenceTab({ review: { id, rating, ending } }: { review: ReviewState }) {
-  if (!rating) {
-    return (
-      <Empty icon={Gauge} title={ending ? 'Not rated' : 'Not rated yet'}>
-        {ending ? 'The review ended before the code was rated.' : 'The final code is rated after the last pass.'}
-      </Empty>
-    )
-  }
-  const { word, tone } = CONFIDENCES[rating.confidence]
+function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { rating: Rating }) {
+  const { word, tone } = CONFIDENCES[confidence]
   return (
-    <div className="document">
+    <>
       <header className="section">
         <h2 className="figure toned" data-tone={tone}>
           {word} confidence
         </h2>
-        <p className="prose">{rating.reason}</p>
+        <p className="prose">{reason}</p>
       </header>
-      {rating.escalate && (
+      {escalate && (
         <Notice tone="warning">
           Confidence is not high even with three or more passes allowed. Take this code to a stronger reviewer.
         </Notice>
       )}
       <Section title="Evidence">
         <ul className="bullets prose">
-          {rating.evidence.map((fact) => (
+          {evidence.map((fact) => (
             <li key={fact}>{fact}</li>
           ))}
         </ul>
       </Section>
-      {rating.confidence !== 'high' && (
-        <Section title="Hand-off">
-          <p>The task, the code, what is still open and what was tried, ready to paste into a stronger agent.</p>
-          <div>
-            <CopyButton label="Copy hand-off" text={() => exportReview(id, 'handoff')} />
-          </div>
-          <Fold summary={<span className="small muted">Show the text</span>}>
-            <HandoffText review={id} />
-          </Fold>
-        </Section>
-      )}
+    </>
+  )
+}
+
+export function ConfidenceTab({ review: { id, plan, rating, ending } }: { review: ReviewState }) {
+  if (!rating && !ending) {
+    return (
+      <Empty icon={Gauge} title="Not rated yet">
+        The final code is rated after the last pass.
+      </Empty>
+    )
+  }
+  return (
+    <div className="document">
+      {rating ? <RatingDetail rating={rating} /> : <p>The review ended before the code was rated.</p>}
+      {plan && rating?.confidence !== 'high' && <Handoff review={id} />}
     </div>
   )
 }

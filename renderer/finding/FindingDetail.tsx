@@ -34,7 +34,9 @@ export function FindingDetail({ review, finding }: { review: ReviewState; findin
           {[TIERS[finding.tier], ...marksOf(finding, edit !== undefined)].map((mark) => (
             <Badge key={mark.word} {...mark} />
           ))}
-          <span className="grow truncate small muted">{placeOf(finding)}</span>
+          <span className="grow truncate small muted" title={placeOf(finding)}>
+            {placeOf(finding)}
+          </span>
           <CopyButton label="Copy" text={() => asText(finding)} />
         </div>
         <h2 className="finding-title prose">{finding.title}</h2>

@@ -5,7 +5,7 @@ import { sparklinePoints, speedOf } from './speed'
 import { describeDuration } from './wording'
 
 const WIDTH = 96
-const HEIGHT = 20
+const HEIGHT = 15
 const SECONDS_DRAWN = 48
 
 function Elapsed({ review: { startedAt, updatedAt, ending } }: { review: ReviewState }) {

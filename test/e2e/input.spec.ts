@@ -16,6 +16,16 @@ test('a dropped file opens in the editor, and a binary one leaves it alone', asy
   await inspect(window, 'editor')
 })
 
+test('an edit keeps the name of the file, and other code in its place does not', async ({ app, window }) => {
+  await button(window, 'Try an example').click()
+  await paste(app, window, '# A note\n')
+  await expect(editor(window)).toContainText('# A note')
+  await expect(window.getByRole('heading', { level: 1 })).toHaveText('orders.py')
+  await window.keyboard.press('ControlOrMeta+A')
+  await paste(app, window, 'let total = 0')
+  await expect(window.getByRole('heading', { level: 1 })).toHaveText('New review')
+})
+
 test('blank input is refused with a reason and no verdict', async ({ app, window }) => {
   await paste(app, window, '  \n  ')
   await button(window, 'Review').click()

@@ -35,9 +35,7 @@ test('the starter model reviews pasted code in the main process', async ({ app, 
   await inspect(window, 'reviewed')
 
   await window.getByRole('tab', { name: 'Confidence' }).click()
-  await button(window, 'Copy hand-off').click()
-  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).not.toBe(CODE)
-  expect(await app.evaluate(({ clipboard }) => clipboard.readText())).toContain('def average')
+  await expect(window.getByRole('tabpanel').getByRole('listitem').first()).toBeVisible()
   await inspect(window, 'confidence')
 
   await window.getByRole('tab', { name: 'Activity' }).click()
@@ -49,6 +47,10 @@ test('Stop ends a review, and the app quits cleanly while the model writes', asy
   await startReview(app, window)
   await button(window, 'Stop').click()
   await expect(region(window, 'Verdict')).toContainText('Stopped')
+  await window.getByRole('tab', { name: 'Confidence' }).click()
+  await app.evaluate(({ clipboard }) => clipboard.clear())
+  await button(window, 'Copy hand-off').click()
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain('def average')
 
   await button(window, 'Edit and review again').click()
   await button(window, 'Review').click()
