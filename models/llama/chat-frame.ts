@@ -60,8 +60,21 @@ export function readChatFrame(wrapper: ChatWrapper, { source, builtin }: Templat
   return {
     beforeSystem,
     beforeUser,
-    // Some wrappers leave the line breaks after a tag to the model, which a grammar would not let it write.
-    afterUser: afterUser.endsWith(opening.trimEnd()) ? afterUser + opening.slice(opening.trimEnd().length) : afterUser,
+    afterUser: openThought(afterUser, opening, tag),
+    // A model writes a blank line after this tag, which the grammar would not let it.
     thought: { tag, closing: closing.endsWith('</think>') ? `${closing}\n\n` : closing },
   }
+}
+
+/** Mends the two ways in which wrappers start a thought differently from the model itself. */
+function openThought(rendered: string, opening: string, tag: string): string {
+  const openingTag = opening.trimEnd()
+  if (!openingTag || !rendered.trimEnd().endsWith(openingTag)) return rendered
+  const without = (text: string, end: string) =>
+    text.trimEnd().endsWith(end) ? text.trimEnd().slice(0, -end.length) : text
+  const turn = without(rendered, openingTag)
+  // A template may put an empty, closed thought first, which tells the model not to think.
+  const start = turn.trimEnd().endsWith(tag) ? without(without(turn, tag), openingTag) : turn
+  // And the line break that belongs to the opening may be missing.
+  return start + opening
 }

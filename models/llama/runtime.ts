@@ -124,14 +124,18 @@ export class LlamaRuntime {
   }
 }
 
-function chatWrapperOf({ resolveChatWrapper }: Library, weights: Weights, { templateParameters }: LoadSettings) {
-  if (!templateParameters) return resolveChatWrapper(weights, { warningLogs: false })
-  // The library's own wrappers would ignore the parameters.
-  return resolveChatWrapper(weights, {
-    type: 'jinjaTemplate',
-    warningLogs: false,
-    customWrapperSettings: { jinjaTemplate: { additionalRenderParameters: templateParameters } },
-  })
+function chatWrapperOf(library: Library, weights: Weights, { templateParameters }: LoadSettings) {
+  const { resolveChatWrapper, Gemma4ChatWrapper, HarmonyChatWrapper } = library
+  const reasoningEffort = (['low', 'medium', 'high'] as const).find((is) => is === templateParameters?.reasoning_effort)
+  const customWrapperSettings = {
+    harmony: { reasoningEffort },
+    jinjaTemplate: { additionalRenderParameters: templateParameters },
+  }
+  const wrapper = resolveChatWrapper(weights, { warningLogs: false, customWrapperSettings })
+  // The library's own wrappers ignore the parameters, but only these two describe their models' thoughts.
+  if (!templateParameters || wrapper instanceof HarmonyChatWrapper || wrapper instanceof Gemma4ChatWrapper)
+    return wrapper
+  return resolveChatWrapper(weights, { type: 'jinjaTemplate', warningLogs: false, customWrapperSettings })
 }
 
 async function createContext(

@@ -1,4 +1,10 @@
-import { ChatMLChatWrapper, Gemma4ChatWrapper, HarmonyChatWrapper, QwenChatWrapper } from 'node-llama-cpp'
+import {
+  ChatMLChatWrapper,
+  Gemma4ChatWrapper,
+  HarmonyChatWrapper,
+  JinjaTemplateChatWrapper,
+  QwenChatWrapper,
+} from 'node-llama-cpp'
 import { expect, test } from 'vitest'
 import { readChatFrame } from '../../../models/llama/chat-frame'
 
@@ -33,4 +39,13 @@ test.each([
 test('a Qwen whose template knows no thoughts is not made to think', () => {
   const frame = readChatFrame(new QwenChatWrapper(), facts('<|im_start|>'))
   expect(frame).toMatchObject({ afterUser: '<|im_end|>\n<|im_start|>assistant\n', thought: undefined })
+})
+
+test.each(['</think>', '<think></think>\n\n'])('the empty thought %j that a template adds is left out', (empty) => {
+  const template =
+    '{% for m in messages %}<|{{ m.role }}|>\n' +
+    `{% if m.role == 'assistant' %}${empty}{% endif %}{{ m.content }}<|end|>{% endfor %}`
+  const segments = { thoughtTemplate: '<think>{{content}}</think>' } as const
+  const frame = readChatFrame(new JinjaTemplateChatWrapper({ template, segments }), facts(template))
+  expect(frame.afterUser).toMatch(/<\|assistant\|>\s*<think>$/)
 })
