@@ -13,7 +13,7 @@ const ROLES: Record<Purpose, string> = {
   verify: 'Skeptic',
   revise: 'Reviser',
   judge: 'Judge',
-  rate: 'Rater',
+  rate: 'Confidence',
 }
 
 function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean): [Status, string] {

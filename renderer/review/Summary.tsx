@@ -14,7 +14,7 @@ function Caveats({ review: { ending, incomplete, model } }: { review: ReviewStat
           <strong>Incomplete.</strong> {incomplete.join(' ')}
         </Notice>
       )}
-      {model && model.caveats.length > 0 && <Notice tone="neutral">{model.caveats.join(' ')}</Notice>}
+      {model && model.caveats.length > 0 && <Notice tone="warning">{model.caveats.join(' ')}</Notice>}
     </div>
   )
 }
@@ -38,7 +38,7 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
         </p>
         {confidence && (
           <button type="button" className="row small muted explain" onClick={onExplainConfidence}>
-            {confidence.meaning}
+            {review.model?.caveats.length ? 'See the evidence' : confidence.meaning}
             <ChevronRight size={12} />
           </button>
         )}

@@ -26,6 +26,24 @@ test('an edit keeps the name of the file, and other code in its place does not',
   await expect(window.getByRole('heading', { level: 1 })).toHaveText('New review')
 })
 
+test('the menu opens a file and a model', async ({ app, window }) => {
+  const choose = (id, path) =>
+    app.evaluate(
+      ({ dialog, Menu }, { id, path }) => {
+        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
+        Menu.getApplicationMenu().getMenuItemById(id).click()
+      },
+      { id, path },
+    )
+
+  await choose('open-file', resolve('examples/orders.py'))
+  await expect(editor(window)).toContainText('def find_orders')
+  await choose('open-model', resolve('larger.gguf'))
+  await expect(region(window, 'Model')).toHaveText('larger')
+  await button(window, 'Use the starter model').click()
+  await expect(region(window, 'Model')).toHaveText('Starter model')
+})
+
 test('blank input is refused with a reason and no verdict', async ({ app, window }) => {
   await paste(app, window, '  \n  ')
   await button(window, 'Review').click()
