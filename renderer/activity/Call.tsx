@@ -1,5 +1,4 @@
 import { memo } from 'react'
-import type { Purpose } from '../../shared/model'
 import type { CallState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Badge } from '../ui/Badge'
@@ -7,14 +6,6 @@ import { Fold } from '../ui/layout'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
 import { capitalised } from '../ui/tone'
 import './activity.css'
-
-const ROLES: Record<Purpose, string> = {
-  review: 'Reviewer',
-  verify: 'Skeptic',
-  revise: 'Reviser',
-  judge: 'Judge',
-  rate: 'Confidence',
-}
 
 function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean): [Status, string] {
   if (status === 'done') return ['done', count(tokens, 'token')]
@@ -32,7 +23,7 @@ export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boole
     <>
       <StatusIcon status={status} />
       <span className="truncate">{capitalised(call.label)}</span>
-      <span className="call-role label truncate">{ROLES[call.purpose]}</span>
+      <span className="call-role label truncate">{call.purpose === 'review' && 'Reviewer'}</span>
       {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
       <span className="call-progress small muted">{progress}</span>
     </>

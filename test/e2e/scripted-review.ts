@@ -124,7 +124,7 @@ export const VERIFYING: EventBody[] = [
   verified('tag', 'refuted'),
   { type: 'verifying', finding: 'page', skeptics: 3 },
   vote('page', 'misread', true, 'Pages start at 1.'),
-  { type: 'call-queued', call: 'b', pass: 1, purpose: 'verify', label: 'The first page of orders is skipped' },
+  { type: 'call-queued', call: 'b', pass: 1, purpose: 'verify', label: 'skeptic (handled)' },
   {
     type: 'call-progress',
     call: 'b',
