@@ -1,0 +1,36 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from '@commander-js/extra-typings'
+import manifest from '../package.json' with { type: 'json' }
+import { toFailure } from '../shared/errors'
+import { failureStatus, WRONG_USE } from './exit-status'
+import { reviewCommand } from './review-command'
+import { printable } from './terminal'
+
+// A reader that has gone away, as `head` does, is no fault of the review.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error
+  })
+}
+
+const program = new Command('crosscheck').description(manifest.description).version(manifest.version)
+program.addCommand(reviewCommand)
+
+/** Commander would exit with 1, which here means "changes requested". */
+function throwOnWrongUse(command: Pick<Command, 'commands'> & { exitOverride(): unknown }): void {
+  command.exitOverride()
+  command.commands.forEach(throwOnWrongUse)
+}
+throwOnWrongUse(program)
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE
+  } else {
+    const failure = toFailure(error)
+    process.stderr.write(`crosscheck: ${printable(failure.message)}\n`)
+    process.exitCode = failureStatus(failure)
+  }
+}

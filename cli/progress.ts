@@ -1,0 +1,94 @@
+import type { ReviewEvent } from '../shared/events'
+import { fold } from '../shared/fold'
+import type { ModelProgress } from '../shared/model'
+import { emptyReview, type ReviewState, tokensPerSecond } from '../shared/state'
+import { count, placeOf } from '../shared/words'
+import { printable } from './terminal'
+
+const REDRAW_MS = 100
+/** How often a log, which cannot be redrawn, gets a status line. */
+const LOG_MS = 10_000
+
+/** Lasting lines, with one line of status beneath them. */
+export class StatusLine {
+  #shownAt = Date.now()
+
+  constructor(private readonly stream: NodeJS.WriteStream) {}
+
+  log(line: string): void {
+    this.clear()
+    this.stream.write(`${oneLine(line)}\n`)
+  }
+
+  show(status: () => string): void {
+    const { stream } = this
+    if (Date.now() - this.#shownAt < (stream.isTTY ? REDRAW_MS : LOG_MS)) return
+    this.#shownAt = Date.now()
+    this.clear()
+    stream.write(stream.isTTY ? oneLine(status()).slice(0, stream.columns - 1) : `${oneLine(status())}\n`)
+  }
+
+  clear(): void {
+    if (!this.stream.isTTY) return
+    this.stream.cursorTo(0)
+    this.stream.clearLine(1)
+  }
+}
+
+const oneLine = (text: string) => printable(text).replace(/[\n\t]/g, ' ')
+
+export const describeProgress = ({ message, fraction }: ModelProgress): string =>
+  fraction === null ? message : `${message} ${Math.floor(fraction * 100)}%`
+
+/** A listener that tells one review's events on the terminal. */
+export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void {
+  let state: ReviewState | undefined
+  return (event) => {
+    const current = fold(state ?? emptyReview(event.review), [event])
+    state = current
+    const line = describeEvent(event, current)
+    if (line) status.log(line)
+    if (event.type === 'ended') status.clear()
+    else status.show(() => describeStatus(current))
+  }
+}
+
+function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
+  const titleOf = (id: string | undefined) => state.findings[id ?? '']?.title
+  switch (event.type) {
+    case 'planned':
+      return `Reviewing ${event.plan.title} with ${event.plan.agents.join(', ')}`
+    case 'model-ready':
+      return `Model: ${event.model.name} (${event.model.backend})`
+    case 'stage':
+      return event.status === 'running' ? `Pass ${event.pass}: ${event.stage}` : null
+    case 'found':
+      return `  found ${event.report.tier} at ${placeOf(event.report)}: ${event.report.title}`
+    case 'reviewed':
+      return `  ${event.agent} ${event.failed ? 'failed' : 'finished'}`
+    case 'verified':
+      return event.verification.kind === 'none' ? null : `  ${event.verification.kind}: ${titleOf(event.finding)}`
+    case 'edit-accepted':
+      return `  fixed: ${titleOf(event.edit.findings.at(-1))}`
+    case 'edit-rejected':
+      return `  edit rejected (${event.gate}): ${titleOf(event.finding)}`
+    case 'edit-reverted':
+      return `  edit taken back: ${event.reason}`
+    default:
+      return null
+  }
+}
+
+function describeStatus(state: ReviewState): string {
+  if (state.modelProgress) return describeProgress(state.modelProgress)
+  const active = Object.values(state.calls).filter(({ status }) => status !== 'done' && status !== 'failed')
+  const reading = active.find(({ status }) => status === 'reading')
+  const speed = tokensPerSecond(state)
+  return [
+    `  ${count(active.length, 'call')} to go`,
+    reading && `reading ${Math.floor(reading.promptRead * 100)}%`,
+    speed > 0 && `${speed.toFixed(0)} tokens/s`,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}

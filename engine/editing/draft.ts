@@ -1,0 +1,85 @@
+import { sumBy } from 'es-toolkit'
+import { applySplices, type Edit, isSameSplice, revisedText, type Splice, splicesOf } from '../../shared/edit'
+import { lineOffsets, linesAt, toLf } from '../../shared/lines'
+import type { LineRange, SourceFile } from '../../shared/source'
+import { overlap, type Span, splicesBetween } from './splices'
+
+/** A file with some edits applied: the text that a pass reads. */
+export interface Draft {
+  readonly file: SourceFile
+  readonly edits: readonly Edit[]
+  readonly text: string
+}
+
+export const draftOf = (file: SourceFile, edits: readonly Edit[]): Draft => ({
+  file,
+  edits: edits.filter((edit) => edit.file === file.path),
+  text: revisedText(file, edits),
+})
+
+const growth = ({ from, to, insert }: Splice) => insert.length - (to - from)
+
+/** Each splice, with the span that its new text has in the draft. */
+function placements({ file, edits }: Draft): (Span & { splice: Splice })[] {
+  let shift = 0
+  return splicesOf(edits, file.path).map((splice) => {
+    const from = splice.from + shift
+    shift += growth(splice)
+    return { splice, from, to: from + splice.insert.length }
+  })
+}
+
+/** Where a span of the draft lies in the text as submitted. New text maps to the lines that it replaced. */
+export function submittedLines(draft: Draft, span: Span): LineRange {
+  const placed = placements(draft)
+  const back = (offset: number, side: 'from' | 'to') => {
+    const inside = placed.find(({ from, to }) => from <= offset && offset < to)
+    if (inside) return inside.splice[side]
+    const shift = sumBy(placed, ({ to, splice }) => (to <= offset ? growth(splice) : 0))
+    return offset - shift + (side === 'to' ? 1 : 0)
+  }
+  const last = Math.max(span.from, span.to - 1)
+  return linesAt(lineOffsets(draft.file.text), { from: back(span.from, 'from'), to: back(last, 'to') })
+}
+
+/** Splices against the text as submitted, and the edits whose work they include. */
+export interface Change {
+  readonly splices: readonly Splice[]
+  readonly absorbs: readonly Edit[]
+}
+
+/**
+ * Turns a new text for the draft into a change that can stand beside the draft's edits. An edit whose lines it
+ * rewrites is absorbed, as is each of `mustAbsorb`, so that any subset of the edits still applies.
+ */
+export function changeOf(draft: Draft, newText: string, mustAbsorb: readonly Edit[] = []): Change {
+  const { file, edits } = draft
+  const fresh = splicesBetween(draft.text, newText)
+  const placed = placements(draft)
+  const holds = (edit: Edit, splice: Splice) => edit.splices.some((own) => isSameSplice(own, splice))
+  const touched = placed.filter((placement) => fresh.some((splice) => overlap(splice, placement)))
+  const absorbs = edits.filter((edit) => mustAbsorb.includes(edit) || touched.some(({ splice }) => holds(edit, splice)))
+
+  const apart = placed.filter(({ splice }) => !absorbs.some((edit) => holds(edit, splice)))
+  const shifted = fresh.map(({ from, to, insert }) => {
+    const shift = sumBy(apart, (placement) => (placement.to <= from ? growth(placement.splice) : 0))
+    return { from: from - shift, to: to - shift, insert }
+  })
+  const change = { splices: splicesBetween(file.text, applySplices(revisedText(file, absorbs), shifted)), absorbs }
+
+  // Among repeated lines, or right beside another edit, a change has no place of its own.
+  const standsApart = fits(change, edits) && toLf(textWith(draft, change)) === toLf(newText)
+  return standsApart ? change : { splices: splicesBetween(file.text, newText), absorbs: edits }
+}
+
+/** Whether a change can join a file's edits, which may have moved on since it was made. */
+export function fits({ splices, absorbs }: Change, edits: readonly Edit[]): boolean {
+  const others = edits.filter((edit) => !absorbs.includes(edit)).flatMap((edit) => edit.splices)
+  const clashes = (splice: Splice) => others.some((other) => overlap(splice, other) && !isSameSplice(splice, other))
+  return absorbs.every((edit) => edits.includes(edit)) && !splices.some(clashes)
+}
+
+export function textWith({ file, edits }: Draft, { splices, absorbs }: Change): string {
+  const added = { id: '', pass: 0, file: file.path, findings: [], splices: [...splices], checks: [] }
+  return revisedText(file, [...edits.filter((edit) => !absorbs.includes(edit)), added])
+}

@@ -1,0 +1,39 @@
+import { diffArrays } from 'diff'
+import type { Splice } from '../../shared/edit'
+import { lineOffsets, splitLines, toLf } from '../../shared/lines'
+
+export interface Span {
+  readonly from: number
+  readonly to: number
+}
+
+/** Two insertions at one place overlap too, since nothing says which goes first. */
+export const overlap = (a: Span, b: Span): boolean =>
+  (a.from < b.to && b.from < a.to) || (a.from === b.from && a.to === b.to)
+
+/**
+ * The whole lines that turn `before` into `after`, whatever line ends `after` has. Other lines are left alone, and new
+ * ones end as the line at their place does, so a file with mixed line ends stays as it was.
+ */
+export function splicesBetween(before: string, after: string): Splice[] {
+  const lines = splitLines(before)
+  const offsets = lineOffsets(before)
+  const splices: Splice[] = []
+  let line = 0
+  for (const { added, removed, value } of diffArrays(lines.map(toLf), splitLines(toLf(after)))) {
+    const from = offsets[line] ?? before.length
+    if (!added) line += value.length
+    if (!added && !removed) continue
+    const to = offsets[line] ?? before.length
+    const insert = added ? value.join('').replaceAll('\n', lineEndNear(lines, line)) : ''
+    const last = splices.at(-1)
+    if (last?.to === from) splices[splices.length - 1] = { from: last.from, to, insert: last.insert + insert }
+    else splices.push({ from, to, insert })
+  }
+  return splices
+}
+
+function lineEndNear(lines: readonly string[], next: number): string {
+  const nearby = [lines[next - 1], lines[next], lines[0]].join('')
+  return /\r\n?|\n/.exec(nearby)?.[0] ?? '\n'
+}

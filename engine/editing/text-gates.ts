@@ -1,0 +1,53 @@
+import { countBy, sumBy } from 'es-toolkit'
+import { splitLines, toLf } from '../../shared/lines'
+import { splicesBetween } from './splices'
+
+export interface Rejection {
+  readonly gate: string
+  readonly reason: string
+}
+
+const PLACEHOLDER =
+  /\b(?:TODO|FIXME|XXX|TBD|NotImplementedError)\b|\b(?:todo|unimplemented)!\(|^[ \t]*(?:(?:#|\/\/|\/\*|<!--)[ \t]*)?(?:\.\.\.|…)[ \t]*(?:\*\/|-->)?$|<#.*?#>/gm
+const PLACEHOLDER_IN_WORDS =
+  /(?:#|\/\/|\/\*|<!--).{0,40}?\b(?:(?:rest|remainder) of (?:the )?\w+|(?:existing|previous|original|other) code|your (?:code|logic|implementation) here|same as before)\b|\[(?:insert|add|your) [^\]]{1,60}\]|not (?:yet )?implemented/gi
+const SILENCER =
+  /\b(?:noqa|nosec|nolint|NOSONAR|biome-ignore|eslint-disable|oxlint-disable|swiftlint:disable|ast-grep-ignore|(?:type|pyright|ruff): ?(?:ignore|disable)|pylint: ?disable)\b|@ts-(?:ignore|nocheck|expect-error)|@SuppressWarnings|#!?\[allow\(/gi
+
+const TINY_LINES = 2
+
+/** The first match of which `after` has more than `before` had. */
+function introduced(pattern: RegExp, before: string, after: string): string | undefined {
+  const tally = (text: string) => countBy([...(toLf(text).match(pattern) ?? [])], (match) => match.trim())
+  const had = tally(before)
+  return Object.entries(tally(after)).find(([match, times]) => times > (had[match] ?? 0))?.[0]
+}
+
+function linesChanged(before: string, after: string): number {
+  return sumBy(splicesBetween(before, after), ({ from, to, insert }) =>
+    Math.max(splitLines(before.slice(from, to)).length, splitLines(insert).length),
+  )
+}
+
+export const TEXT_CHECKS = ['Leaves no placeholder', 'Silences no rule']
+
+/** The gates that need only the two texts. */
+export function checkText(before: string, after: string, { mustBeTiny }: { mustBeTiny: boolean }): Rejection | null {
+  const bare = (text: string) =>
+    toLf(text)
+      .replace(/[ \t]+$/gm, '')
+      .replace(/\n+/g, '\n')
+      .trimEnd()
+  if (bare(before) === bare(after)) return { gate: 'change', reason: 'It changes nothing.' }
+
+  const placeholder = introduced(PLACEHOLDER, before, after) ?? introduced(PLACEHOLDER_IN_WORDS, before, after)
+  if (placeholder) return { gate: 'placeholder', reason: `It leaves a placeholder: ${placeholder}` }
+
+  const silencer = introduced(SILENCER, before, after)
+  if (silencer) return { gate: 'silence', reason: `It silences a rule with ${silencer}, and so hides the problem.` }
+
+  if (mustBeTiny && linesChanged(before, after) > TINY_LINES) {
+    return { gate: 'size', reason: `It changes more than ${TINY_LINES} lines, which is too much for a nit.` }
+  }
+  return null
+}

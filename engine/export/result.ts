@@ -1,0 +1,125 @@
+import { revisedText } from '../../shared/edit'
+import type { Finding } from '../../shared/finding'
+import type { ResultFinding, ReviewResult } from '../../shared/result'
+import {
+  confirmedFindings,
+  editFor,
+  findingsThatAre,
+  type PassState,
+  type ReviewState,
+  verificationOf,
+} from '../../shared/state'
+import { placeOf } from '../../shared/words'
+import { handoff } from './handoff'
+import { patchOf } from './patch'
+
+const SEVERITY = { BLOCKER: 'critical', SUGGESTION: 'major', NIT: 'minor' } as const
+
+/** Null for a review that was refused or never began: that has no verdict. */
+export function resultOf(state: ReviewState): ReviewResult | null {
+  const { plan, verdict, rating, model, usage } = state
+  if (!plan || !verdict || !rating) return null
+
+  const findings = confirmedFindings(state).map((finding) => resultFinding(state, finding))
+  const dropped = findingsThatAre(state, 'dropped').map((finding) => {
+    const doubts = finding.votes.filter(({ real }) => !real).map(({ reason }) => reason)
+    return { ...resultFinding(state, finding), reason: doubts.join(' ') }
+  })
+  const aside = findingsThatAre(state, 'aside', 'confirmed').flatMap((finding) => {
+    const { standing, causedBy } = finding
+    if (standing.kind === 'aside') return { finding, ...standing.aside }
+    return causedBy
+      ? { finding, kind: 'caused', reason: 'An edit of this review caused it; the code as submitted does not have it.' }
+      : []
+  })
+  const asideThatIs = (systemic: boolean) =>
+    aside
+      .filter(({ kind }) => (kind === 'systemic') === systemic)
+      .map(({ finding, reason }) => ({ ...resultFinding(state, finding), reason }))
+  const tally = (test: (finding: ResultFinding) => boolean) => findings.filter(test).length
+  const [only, ...others] = plan.files
+
+  return {
+    verdict,
+    mode: plan.mode,
+    findings,
+    systemic: asideThatIs(true),
+    dropped,
+    set_aside: asideThatIs(false),
+    summary: summaryOf(state),
+    counts: {
+      blockers: tally(({ tier }) => tier === 'BLOCKER'),
+      suggestions: tally(({ tier }) => tier === 'SUGGESTION'),
+      total: findings.length,
+      refuted: dropped.length + tally(({ verification }) => verification === 'downgraded'),
+      verify_failed: tally(({ verification }) => verification === 'unverified'),
+    },
+    code: only && others.length === 0 ? revisedText(only, state.edits) : null,
+    patch: patchOf(state),
+    critique_history: state.passes.map((pass) => critiqueOf(state, pass)),
+    confidence: rating.confidence,
+    confidence_reason: rating.reason,
+    evidence: rating.evidence,
+    escalate: rating.escalate,
+    handoff: rating.confidence === 'high' ? null : handoff(state),
+    assumed_intent: state.assumedIntent,
+    incomplete: [...state.incomplete],
+    model: model && { name: model.name, backend: model.backend, caveats: model.caveats },
+    usage: {
+      prompt_tokens: usage.promptTokens,
+      cached_tokens: usage.cachedTokens,
+      output_tokens: usage.outputTokens,
+      seconds: (state.updatedAt - state.startedAt) / 1000,
+    },
+  }
+}
+
+function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
+  const { id, title, tier, agent, file, lines, quote, description, suggestion, pass } = finding
+  return {
+    id,
+    title,
+    tier,
+    agent,
+    file,
+    line: lines?.line ?? null,
+    end_line: lines?.endLine ?? null,
+    quote,
+    description,
+    suggestion,
+    verification: verificationOf(finding),
+    fixed: editFor(state, finding) !== undefined,
+    pass,
+    reports: finding.reports.map(({ agent, tier, title, description }) => ({ agent, tier, title, description })),
+    votes: [...finding.votes],
+    rejected_edits: [...finding.rejections],
+  }
+}
+
+/** What each reviewer made of the code as submitted, unless it failed at some point. */
+function summaryOf({ plan, passes }: ReviewState): Record<string, string> {
+  const reviews = passes.flatMap((pass) => pass.reviews)
+  return Object.fromEntries(
+    (plan?.agents ?? []).map((agent) => {
+      const own = reviews.filter((review) => review.agent === agent)
+      const summary = (own.find(({ failed }) => failed) ?? own[0])?.summary ?? 'Did not finish.'
+      return [agent, summary.replace(/\s+/g, ' ')]
+    }),
+  )
+}
+
+function critiqueOf(state: ReviewState, { pass, reviews }: PassState): ReviewResult['critique_history'][number] {
+  const issues = findingsThatAre(state, 'confirmed')
+    .filter((finding) => finding.pass === pass)
+    .map((finding) => ({
+      severity: SEVERITY[finding.tier],
+      location: placeOf(finding),
+      issue: `${finding.title}: ${finding.description}`,
+      fix: finding.suggestion,
+    }))
+  const lines = [
+    ...issues.map(({ severity, location, issue, fix }) => `[${severity}] ${location}: ${issue} Fix: ${fix}`),
+    ...reviews.map(({ agent, summary }) => `${agent}: ${summary}`).sort(),
+  ]
+  return { pass, critique: lines.join('\n'), issues }
+}

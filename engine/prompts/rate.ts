@@ -1,0 +1,21 @@
+import { z } from 'zod'
+import { Confidence } from '../../shared/finding'
+import { bullets, fenced, paragraphs } from './markup'
+import { type Question, words } from './question'
+
+const RateAnswer = z.object({ reason: words(400), confidence: Confidence })
+
+/** `patch` holds the edits that the material does not show yet: cheaper than reading it all again. */
+export const rateQuestion = (evidence: readonly string[], patch: string): Question<z.infer<typeof RateAnswer>> => ({
+  purpose: 'rate',
+  label: 'rater',
+  answer: RateAnswer,
+  text: paragraphs(
+    'The review is over. Say how far the final version can be relied on.',
+    patch && `The final version is the material above with this applied:\n${fenced(patch, 'diff')}`,
+    `What the review established:\n${bullets(evidence)}`,
+    `Answer with:
+- "reason": one sentence
+- "confidence": "high" if it can ship, "medium" if it works but has caveats to look at, "low" if it has problems that need more context`,
+  ),
+})

@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { type Report, Tier } from '../../shared/finding'
+import { bullets, paragraphs } from './markup'
+import { type Question, words } from './question'
+
+export const MOST_FINDINGS = 12
+
+/** Evidence comes before judgement, because a model writes the fields in this order. */
+export const ReportedProblem = z.object({
+  file: words(300),
+  inside: words(100),
+  quote: z.string(),
+  failure: words(900),
+  title: words(140),
+  fix: words(700),
+  tier: Tier,
+})
+export type ReportedProblem = z.infer<typeof ReportedProblem>
+
+const ReviewAnswer = z.object({
+  intent: words(300),
+  findings: z.array(ReportedProblem).meta({ maxItems: MOST_FINDINGS }),
+  summary: words(300),
+})
+
+interface ReviewBrief {
+  readonly agent: string
+  readonly brief: string
+  readonly hasTask: boolean
+  /** Problems that are already dealt with. */
+  readonly known: readonly Report[]
+}
+
+export const reviewQuestion = ({
+  agent,
+  brief,
+  hasTask,
+  known,
+}: ReviewBrief): Question<z.infer<typeof ReviewAnswer>> => ({
+  purpose: 'review',
+  label: agent,
+  answer: ReviewAnswer,
+  text: paragraphs(
+    'Review the material. Report each problem once, the worst first, and only if you can say how it goes wrong. If there is none, give an empty list: that is a good answer.',
+    `Answer with:
+- "intent": ${hasTask ? 'an empty string' : 'in one sentence, what you take the material to be meant to do'}
+- "findings": a list, each with
+  - "file": its path
+  - "inside": the name of the function, type or section that holds it
+  - "quote": the line or few lines at fault, copied exactly; empty if the fault is that something is missing altogether
+  - "failure": a concrete case: this input or situation, this wrong result
+  - "title": the problem in under twelve words
+  - "fix": the smallest change that mends it
+  - "tier": "BLOCKER" for wrong results, a crash on a main path, lost data or a security hole; "SUGGESTION" for what will hurt in realistic use; "NIT" for polish
+- "summary": your conclusion in one sentence`,
+    known.length > 0 &&
+      `These are already known. Do not report them again:\n${bullets(known.map(({ file, title }) => `${file}: ${title}`))}`,
+    `You are the ${agent} reviewer. ${brief}`,
+  ),
+})

@@ -1,0 +1,85 @@
+import { type Edit, revisedText } from '../../shared/edit'
+import type { Finding } from '../../shared/finding'
+import { gapBetween, lineOffsets, linesAt } from '../../shared/lines'
+import { editFor, findingsThatAre, verificationOf } from '../../shared/state'
+import { readableDiff } from '../editing/excerpts'
+import { blameQuestion, recheckQuestion } from '../prompts/recheck'
+import { together } from './asker'
+import { isSameProblem } from './duplicates'
+import { draftIn, type Run, type View } from './run'
+
+/** An earlier edit that must be repaired, or else taken back. */
+export interface Fault {
+  readonly edit: Edit
+  /** What a repair has to fix. */
+  readonly finding: Finding
+  readonly reason: string
+}
+
+export function diffOf(view: View, edit: Edit): string {
+  const { file } = draftIn(view, edit.file)
+  return readableDiff(file.path, file.text, revisedText(file, [edit]))
+}
+
+/** Asks of each fix in the view whether it worked. */
+export async function recheckFixes({ journal, asker }: Run, view: View): Promise<Fault[]> {
+  const fixes = findingsThatAre(journal.state, 'confirmed').flatMap((finding) => {
+    const edit = editFor(journal.state, finding)
+    // An edit is looked at again only while it is new.
+    return edit?.pass === view.pass - 1 && finding.tier !== 'NIT' ? { finding, edit } : []
+  })
+  const faults = await together(
+    fixes.map(async ({ finding, edit }) => {
+      const reply = await asker.ask(view, recheckQuestion(finding, diffOf(view, edit)))
+      if (reply.ok) {
+        return reply.answer.fixed ? [] : { edit, finding, reason: `It did not fix the problem. ${reply.answer.reason}` }
+      }
+      journal.emit({ type: 'incomplete', reason: `The fix for "${finding.title}" was not rechecked. ${reply.failure}` })
+      return []
+    }),
+  )
+  return faults.flat()
+}
+
+/** Sorts a later pass's confirmed findings: a fix that failed, harm that an edit did, or a problem missed before. */
+export async function traceToEdits(run: Run, view: View): Promise<Fault[]> {
+  const { journal } = run
+  const confirmed = findingsThatAre(journal.state, 'confirmed')
+  const faults = await together(
+    confirmed
+      .filter(({ pass }) => pass === view.pass)
+      .map(async (finding) => {
+        const isGrave = finding.tier !== 'NIT'
+        const fixed = confirmed.find((old) => editFor(journal.state, old) && isSameProblem(old, finding))
+        const failedFix = fixed && editFor(journal.state, fixed)
+        if (failedFix && (fixed.tier !== 'NIT' || !isGrave)) {
+          const reason = `Already reported in pass ${fixed.pass}.`
+          journal.emit({ type: 'set-aside', finding: finding.id, aside: { kind: 'repeat', reason } })
+          const stillThere = isGrave && verificationOf(finding) === 'upheld'
+          return stillThere
+            ? { edit: failedFix, finding: fixed, reason: `The problem is still there. ${finding.description}` }
+            : []
+        }
+        const edit = await culpritOf(run, view, finding)
+        if (!edit) return []
+        journal.emit({ type: 'blamed', finding: finding.id, edit: edit.id })
+        return isGrave ? { edit, finding, reason: `It caused a new problem: ${finding.title}` } : []
+      }),
+  )
+  return faults.flat()
+}
+
+async function culpritOf({ asker }: Run, view: View, finding: Finding): Promise<Edit | undefined> {
+  const { file, edits } = draftIn(view, finding.file)
+  if (edits.length === 0) return undefined
+  const { lines } = finding
+  const offsets = lineOffsets(file.text)
+  const atItsLines = edits.find(
+    ({ splices }) => lines && splices.some((splice) => gapBetween(linesAt(offsets, splice), lines) === 0),
+  )
+  if (finding.tier === 'NIT') return atItsLines
+
+  const diffs = edits.map((edit) => diffOf(view, edit))
+  const reply = await asker.ask(view, blameQuestion(finding, diffs))
+  return reply.ok ? edits[reply.answer.edit - 1] : atItsLines
+}

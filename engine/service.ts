@@ -1,0 +1,67 @@
+import { randomUUID } from 'node:crypto'
+import type { Model, OpenOptions } from '../models/model'
+import type { ReviewEvent } from '../shared/events'
+import type { ReviewRequest } from '../shared/request'
+import type { ReviewState } from '../shared/state'
+import { Journal } from './journal'
+import { runReview } from './review/run-review'
+
+export interface ModelSource {
+  /** `choice` is a model's id or path, or undefined for the default. Keeps the model loaded for the next review. */
+  acquire(choice: string | undefined, options: OpenOptions): Promise<Model>
+  dispose(): Promise<void>
+}
+
+interface RunningReview {
+  readonly journal: Journal
+  readonly controller: AbortController
+}
+
+/** What a host calls. Reviews run one at a time, in the order they were asked for. */
+export class ReviewService {
+  readonly #reviews = new Map<string, RunningReview>()
+  readonly #listeners = new Set<(event: ReviewEvent) => void>()
+  #queue: Promise<unknown> = Promise.resolve()
+
+  constructor(private readonly models: ModelSource) {}
+
+  /** `done` never rejects: a refusal or a failure is the state's `ending`. */
+  start(request: ReviewRequest): { id: string; done: Promise<ReviewState> } {
+    const id = randomUUID()
+    const controller = new AbortController()
+    const journal = new Journal(id, (event) => {
+      for (const listener of this.#listeners) listener(event)
+    })
+    this.#reviews.set(id, { journal, controller })
+    journal.emit({ type: 'started', request })
+    const done = this.#queue.then(() =>
+      runReview(request, {
+        journal,
+        signal: controller.signal,
+        openModel: (options) => this.models.acquire(request.model, options),
+      }),
+    )
+    this.#queue = done
+    return { id, done }
+  }
+
+  stop(id: string): void {
+    this.#reviews.get(id)?.controller.abort()
+  }
+
+  /** Every review of this run of the app, oldest first. A reloaded window starts from these. */
+  reviews(): ReviewState[] {
+    return [...this.#reviews.values()].map(({ journal }) => journal.state)
+  }
+
+  subscribe(listener: (event: ReviewEvent) => void): () => void {
+    this.#listeners.add(listener)
+    return () => this.#listeners.delete(listener)
+  }
+
+  async dispose(): Promise<void> {
+    for (const id of this.#reviews.keys()) this.stop(id)
+    await this.#queue
+    await this.models.dispose()
+  }
+}

@@ -1,0 +1,32 @@
+import type { LineRange } from './source'
+
+export const toLf = (text: string): string => text.replace(/\r\n?/g, '\n')
+
+/** Each line keeps its own line end, so joining them gives the text back. */
+export const splitLines = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
+
+/** The offset at which each line starts, then the text's length. */
+export function lineOffsets(text: string): number[] {
+  const offsets = [0]
+  for (const line of splitLines(text)) offsets.push((offsets.at(-1) ?? 0) + line.length)
+  return offsets
+}
+
+/** The lines that hold the characters from `from` up to `to`, given the text's `lineOffsets`. */
+export function linesAt(offsets: readonly number[], { from, to }: { from: number; to: number }): LineRange {
+  const lineAt = (offset: number) => {
+    const next = offsets.findIndex((start) => start > offset)
+    return next < 0 ? Math.max(1, offsets.length - 1) : next
+  }
+  return { line: lineAt(from), endLine: lineAt(Math.max(from, to - 1)) }
+}
+
+/** Lines between two ranges: 0 if they overlap, 1 if they are neighbours. */
+export const gapBetween = (a: LineRange, b: LineRange): number => Math.max(0, a.line - b.endLine, b.line - a.endLine)
+
+export const textOfLines = (text: string, { line, endLine }: LineRange): string =>
+  toLf(
+    splitLines(text)
+      .slice(line - 1, endLine)
+      .join(''),
+  ).replace(/\n$/, '')

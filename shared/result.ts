@@ -1,0 +1,68 @@
+import { z } from 'zod'
+import { Confidence, Tier, Verdict, Vote } from './finding'
+
+/** The result that programs read. A name here never changes; more may be added. */
+export const ResultFinding = z.object({
+  id: z.string(),
+  title: z.string(),
+  tier: Tier,
+  agent: z.string(),
+  file: z.string(),
+  line: z.int().nullable(),
+  end_line: z.int().nullable(),
+  quote: z.string(),
+  description: z.string(),
+  suggestion: z.string(),
+  verification: z.enum(['upheld', 'downgraded', 'unverified', 'rule', 'none', 'refuted']),
+  fixed: z.boolean(),
+  pass: z.int(),
+  reports: z.array(z.object({ agent: z.string(), tier: Tier, title: z.string(), description: z.string() })),
+  votes: z.array(Vote),
+  rejected_edits: z.array(z.object({ gate: z.string(), reason: z.string() })),
+})
+export type ResultFinding = z.infer<typeof ResultFinding>
+
+const FindingWithReason = ResultFinding.extend({ reason: z.string() })
+
+export const ReviewResult = z.object({
+  verdict: Verdict,
+  mode: z.string(),
+  findings: z.array(ResultFinding),
+  systemic: z.array(FindingWithReason),
+  dropped: z.array(FindingWithReason),
+  set_aside: z.array(FindingWithReason),
+  summary: z.record(z.string(), z.string()),
+  counts: z.object({
+    blockers: z.int(),
+    suggestions: z.int(),
+    total: z.int(),
+    refuted: z.int(),
+    verify_failed: z.int(),
+  }),
+  code: z.string().nullable(),
+  patch: z.string(),
+  critique_history: z.array(
+    z.object({
+      pass: z.int(),
+      critique: z.string(),
+      issues: z.array(
+        z.object({
+          severity: z.enum(['critical', 'major', 'minor']),
+          location: z.string(),
+          issue: z.string(),
+          fix: z.string(),
+        }),
+      ),
+    }),
+  ),
+  confidence: Confidence,
+  confidence_reason: z.string(),
+  evidence: z.array(z.string()),
+  escalate: z.boolean(),
+  handoff: z.string().nullable(),
+  assumed_intent: z.string().nullable(),
+  incomplete: z.array(z.string()),
+  model: z.object({ name: z.string(), backend: z.string(), caveats: z.array(z.string()) }).nullable(),
+  usage: z.object({ prompt_tokens: z.int(), cached_tokens: z.int(), output_tokens: z.int(), seconds: z.number() }),
+})
+export type ReviewResult = z.infer<typeof ReviewResult>
