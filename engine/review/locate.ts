@@ -4,14 +4,14 @@ import type { Span } from '../editing/splices'
 /** More than this and the quote says nothing about a place. */
 const MOST_MATCHES = 200
 /** The longest quote looked for; a regular expression cannot be of any length. */
-const LONGEST_QUOTE = 8000
+const LONGEST_QUOTE = 4000
 
 /**
  * Where a quote stands, whatever its spacing, the likeliest place first: the nearest after the declaration of
  * `inside`, the function or section that the reviewer named.
  */
 export function locate(text: string, quote: string, inside = ''): Span[] {
-  const parts = quote.split(/\s+/).filter(Boolean)
+  const parts = quote.match(/\w+|\S/gu) ?? []
   if (parts.length === 0 || quote.length > LONGEST_QUOTE) return []
   const spans: Span[] = []
   for (const match of text.matchAll(new RegExp(parts.map(escapeStringRegexp).join('\\s*'), 'g'))) {

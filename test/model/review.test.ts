@@ -1,0 +1,59 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { dataFolder } from '../../models/home'
+import { ModelHost } from '../../models/host'
+import { ReviewResult } from '../../shared/result'
+import { crosscheck } from '../support/command'
+import { kindOf, problem, report, reviewWith, scriptedModel, vote } from '../support/scripted-model'
+
+test('the command prints a whole result from real inference, and its progress apart', async () => {
+  const args = [
+    'review',
+    'examples/orders.py',
+    '--model',
+    'starter',
+    '--format',
+    'json',
+    '--effort',
+    'quick',
+    '--no-revise',
+  ]
+  const { stdout, stderr, status } = await crosscheck(args, { env: { CROSSCHECK_HOME: dataFolder() } })
+  const result = ReviewResult.parse(JSON.parse(stdout))
+  expect(status).toBe({ 'CHANGES REQUESTED': 1, INCOMPLETE: 3 }[result.verdict] ?? 0)
+  expect(result.code).toBe(readFileSync('examples/orders.py', 'utf8'))
+  expect(Object.keys(result.summary)).toEqual(['correctness', 'domain'])
+  expect(result.usage.output_tokens).toBeGreaterThan(0)
+  expect(result.usage.cached_tokens).toBeGreaterThan(0)
+  expect(stderr).toContain('Pass 1: review')
+})
+
+test('handed a finding, the starter votes on it and attempts an edit', async ({ onTestFinished }) => {
+  const host = new ModelHost()
+  onTestFinished(() => host.dispose())
+  const starter = await host.acquire('starter', { signal: new AbortController().signal, onProgress() {} })
+  const planted = problem({ quote: 'return n / 3', title: 'Divides by three', failure: 'half(6) gives 2, not 3.' })
+  const script = scriptedModel({ review: () => report(planted), vote: () => vote(true) })
+
+  /** A review in which the starter answers these kinds of question, and the script the rest. */
+  const reviewBy = (...kinds) =>
+    reviewWith(
+      {
+        ...script,
+        profile: starter.profile,
+        generate: (call, options) => (kinds.includes(kindOf(call.schema)) ? starter : script).generate(call, options),
+      },
+      {
+        input: { kind: 'paste', name: 'half.py', text: 'def half(n):\n    return n / 3\n' },
+        passes: 1,
+        agents: ['correctness'],
+      },
+    )
+
+  const voted = (await reviewBy('vote')).result
+  expect([...voted.findings, ...voted.dropped][0].votes.length).toBeGreaterThan(0)
+
+  const { state, events } = await reviewBy('edit', 'judge')
+  expect(Object.values(state.calls).find(({ purpose }) => purpose === 'revise').answer).toContain('"replacements"')
+  expect(events.filter(({ type }) => type === 'edit-accepted' || type === 'edit-rejected')).not.toEqual([])
+})

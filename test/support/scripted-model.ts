@@ -1,0 +1,101 @@
+import { resultOf } from '../../engine/export/result'
+import { Journal } from '../../engine/journal'
+import { runReview } from '../../engine/review/run-review'
+import { defaultProfile } from '../../models/profile'
+import { ReviewRequest } from '../../shared/request'
+
+/** Which question a call asks, told by a field of the answer that it wants. */
+const KINDS = {
+  findings: 'review',
+  real: 'vote',
+  replacements: 'edit',
+  better: 'judge',
+  fixed: 'recheck',
+  edit: 'blame',
+}
+export const kindOf = (schema) => Object.entries(KINDS).find(([field]) => field in schema.properties)?.[1] ?? 'rate'
+
+export const problem = (fields = {}) => ({
+  file: '',
+  inside: '',
+  quote: '',
+  failure: fields.title ?? 'It fails.',
+  title: 'A problem',
+  fix: 'Mend it.',
+  tier: 'BLOCKER',
+  ...fields,
+})
+export const report = (...findings) => ({ intent: '', findings, summary: `Found ${findings.length}.` })
+export const vote = (real, confidence = 'high') => ({ reason: real ? 'It is so.' : 'It is not so.', real, confidence })
+export const edit = (...pairs) => ({ replacements: pairs.map(([find, replace]) => ({ find, replace })), note: '' })
+
+/** A judge that chooses the version which the material does not hold yet: the edit. */
+export function preferTheEdit({ shared, ask }) {
+  const versionA = ask.slice(ask.indexOf('Version A:\n') + 15, ask.indexOf('\n```\n\nVersion B:'))
+  return { reason: 'Compared.', better: versionA.split('\n⋮\n').every((part) => shared.includes(part)) ? 'B' : 'A' }
+}
+
+const AGREEABLE = {
+  review: () => report(),
+  vote: () => vote(true),
+  edit: () => edit(),
+  judge: preferTheEdit,
+  recheck: () => ({ reason: 'It is gone.', fixed: true }),
+  blame: () => ({ reason: 'It was there.', edit: 0 }),
+  rate: () => ({ reason: 'Nothing is open.', confidence: 'high' }),
+}
+
+/** Returned by a script in place of an answer: what the model wrote, and how it ended. */
+export class Raw {
+  constructor(answer, ending = 'complete') {
+    Object.assign(this, { answer, ending })
+  }
+}
+
+/** Answers each kind of question with the script's function for it, given `{ shared, ask, agent, call }`. */
+export function scriptedModel(script = {}, info = {}) {
+  const calls = []
+  return {
+    calls,
+    info: {
+      name: 'Scripted',
+      fingerprint: 'scripted',
+      backend: 'cpu',
+      contextSize: 32768,
+      parallel: 4,
+      caveats: [],
+      ...info,
+    },
+    profile: defaultProfile(false),
+    countTokens: (text) => Math.ceil(text.length / 4),
+    async generate(call, { signal, onProgress }) {
+      const kind = kindOf(call.schema)
+      calls.push({ kind, ...call })
+      const agent = /You are the (\S+) reviewer/.exec(call.prompt.ask)?.[1]
+      const reply = await (script[kind] ?? AGREEABLE[kind])({ ...call.prompt, agent, call })
+      signal.throwIfAborted()
+      const { answer, ending } = reply instanceof Raw ? reply : new Raw(JSON.stringify(reply))
+      onProgress?.({ promptRead: 1, thought: '', answer, tokens: 10 })
+      return {
+        thought: '',
+        thoughtCut: false,
+        answer,
+        ending,
+        usage: { promptTokens: 100, cachedTokens: 60, outputTokens: 10 },
+      }
+    },
+    dispose: async () => {},
+  }
+}
+
+export async function reviewWith(model, request, { signal = new AbortController().signal, ...surroundings } = {}) {
+  const events = []
+  const journal = new Journal('test', (event) => events.push(event))
+  const parsed = ReviewRequest.parse(request)
+  journal.emit({ type: 'started', request: parsed })
+  const state = await runReview(parsed, { journal, signal, openModel: async () => model, ...surroundings })
+  return { state, events, result: resultOf(state), calls: model.calls }
+}
+
+export const reviewText = (text, script, { name = 'shop.py', ...request } = {}, surroundings = {}) =>
+  reviewWith(scriptedModel(script), { input: { kind: 'paste', text, name }, ...request }, surroundings)
