@@ -12,8 +12,19 @@ export interface Question<Answer> {
   readonly answer: z.ZodType<Answer>
 }
 
-/** The grammar stops a string at this length. It is not validated: a longer one from a server is still an answer. */
-export const words = (maxLength: number) => z.string().meta({ maxLength })
+/** A sentence's worth of characters. */
+const ECHO_LENGTH = 50
+
+/** The grammar ends a runaway string before the back end can see the loop, which would then pass for an answer. */
+const ranInCircles = (text: string, maxLength: number) =>
+  text.length >= maxLength && text.slice(0, -ECHO_LENGTH).includes(text.slice(-ECHO_LENGTH - 2, -2))
+
+/** The grammar stops a string at this length. A longer one from a server is still an answer. */
+export const words = (maxLength: number) =>
+  z
+    .string()
+    .refine((text) => !ranInCircles(text, maxLength), 'it began to repeat itself')
+    .meta({ maxLength })
 
 export const describeProblem = (problem: Report): string =>
   paragraphs(

@@ -61,6 +61,10 @@ describe('a reviewer that fails', () => {
   const failures = {
     throws: [() => Promise.reject(new Error('Eval has failed')), 'Eval has failed'],
     loops: [() => new Raw('{"intent": "a a a a', 'looped'), 'repeat itself'],
+    'loops until the grammar stops it': [
+      () => ({ ...report(), summary: 'The half is 3. '.repeat(20) }),
+      'repeat itself',
+    ],
     'runs out of tokens': [() => new Raw('{"intent": "', 'out-of-tokens'), 'ran out of tokens'],
     'answers in prose': [() => new Raw('NO ISSUES FOUND'), 'not JSON'],
     'answers in another form': [() => ({ findings: 'none' }), 'findings'],
