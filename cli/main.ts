@@ -2,7 +2,9 @@
 import { Command, CommanderError } from '@commander-js/extra-typings'
 import manifest from '../package.json' with { type: 'json' }
 import { toFailure } from '../shared/errors'
+import { doctorCommand } from './doctor-command'
 import { failureStatus, WRONG_USE } from './exit-status'
+import { modelsCommand } from './models-command'
 import { reviewCommand } from './review-command'
 import { printable } from './terminal'
 
@@ -14,7 +16,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 const program = new Command('crosscheck').description(manifest.description).version(manifest.version)
-program.addCommand(reviewCommand)
+program.addCommand(reviewCommand).addCommand(modelsCommand).addCommand(doctorCommand)
 
 /** Commander would exit with 1, which here means "changes requested". */
 function throwOnWrongUse(command: Pick<Command, 'commands'> & { exitOverride(): unknown }): void {

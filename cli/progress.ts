@@ -12,6 +12,7 @@ const LOG_MS = 10_000
 /** Lasting lines, with one line of status beneath them. */
 export class StatusLine {
   #shownAt = Date.now()
+  #step = ''
 
   constructor(private readonly stream: NodeJS.WriteStream) {}
 
@@ -28,6 +29,13 @@ export class StatusLine {
     stream.write(stream.isTTY ? oneLine(status()).slice(0, stream.columns - 1) : `${oneLine(status())}\n`)
   }
 
+  /** A log gets each new step at once, since the next may be a long wait. */
+  showStep(progress: ModelProgress): void {
+    if (progress.message !== this.#step) this.#shownAt = 0
+    this.#step = progress.message
+    this.show(() => describeProgress(progress))
+  }
+
   clear(): void {
     if (!this.stream.isTTY) return
     this.stream.cursorTo(0)
@@ -37,7 +45,7 @@ export class StatusLine {
 
 const oneLine = (text: string) => printable(text).replace(/[\n\t]/g, ' ')
 
-export const describeProgress = ({ message, fraction }: ModelProgress): string =>
+const describeProgress = ({ message, fraction }: ModelProgress): string =>
   fraction === null ? message : `${message} ${Math.floor(fraction * 100)}%`
 
 /** A listener that tells one review's events on the terminal. */
@@ -49,6 +57,7 @@ export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void
     const line = describeEvent(event, current)
     if (line) status.log(line)
     if (event.type === 'ended') status.clear()
+    else if (event.type === 'model-progress') status.showStep(event.progress)
     else status.show(() => describeStatus(current))
   }
 }
@@ -59,7 +68,7 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
     case 'planned':
       return `Reviewing ${event.plan.title} with ${event.plan.agents.join(', ')}`
     case 'model-ready':
-      return `Model: ${event.model.name} (${event.model.backend})`
+      return [`Model: ${event.model.name} (${event.model.backend}).`, ...event.model.caveats].join(' ')
     case 'stage':
       return event.status === 'running' ? `Pass ${event.pass}: ${event.stage}` : null
     case 'found':
@@ -80,7 +89,6 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
 }
 
 function describeStatus(state: ReviewState): string {
-  if (state.modelProgress) return describeProgress(state.modelProgress)
   const active = Object.values(state.calls).filter(({ status }) => status !== 'done' && status !== 'failed')
   const reading = active.find(({ status }) => status === 'reading')
   const speed = tokensPerSecond(state)

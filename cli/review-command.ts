@@ -1,16 +1,17 @@
 import { buffer } from 'node:stream/consumers'
-import { Command, InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { Option } from '@commander-js/extra-typings'
 import { handoff } from '../engine/export/handoff'
 import { resultOf } from '../engine/export/result'
 import { decodeText } from '../engine/intake/decode'
 import { ReviewService } from '../engine/service'
-import { ModelHost } from '../models/host'
+import type { ModelLibrary } from '../models/library/library'
 import { CrosscheckError, describeIssues } from '../shared/errors'
 import { Domain, Effort, MAX_PASSES, type ReviewInput, ReviewRequest } from '../shared/request'
 import type { ReviewResult } from '../shared/result'
 import type { ReviewState } from '../shared/state'
 import { VERDICT_STATUS } from './exit-status'
-import { reviewProgress, StatusLine } from './progress'
+import { modelCommand, type Session, wholeNumber, withLibrary } from './model-options'
+import { reviewProgress } from './progress'
 import { paintFor, printable, printableJson } from './terminal'
 import { textReport } from './text-report'
 
@@ -20,14 +21,9 @@ const FORMATS = {
   handoff: (_, state) => printable(handoff(state)),
 } satisfies Record<string, (result: ReviewResult, state: ReviewState) => string>
 
-function wholeNumber(value: string): number {
-  if (!/^-?\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.')
-  return Number(value)
-}
-
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
 
-export const reviewCommand = new Command('review')
+export const reviewCommand = modelCommand('review')
   .description('review files, or code from standard input')
   .argument('[paths...]', 'files to review, or - for standard input')
   .option('--task <text>', 'what the code is meant to do')
@@ -36,7 +32,6 @@ export const reviewCommand = new Command('review')
   .addOption(new Option('--effort <effort>', 'how many reviewers, and how long they think').choices(Effort.options))
   .option('--agents <names>', 'reviewers by name, with commas between', commaList)
   .option('--no-revise', 'report findings, and propose no edits')
-  .option('--model <model>', 'a GGUF file, or "starter"')
   .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)
   .addOption(
     new Option('--format <format>', 'what to print')
@@ -47,7 +42,7 @@ export const reviewCommand = new Command('review')
     const request = ReviewRequest.safeParse({ ...options, input: await inputOf(paths) })
     if (!request.success) throw new CrosscheckError('usage', describeIssues(request.error))
 
-    const state = await reviewHere(request.data)
+    const state = await withLibrary(options, (library, session) => reviewHere(request.data, library, session))
     const result = resultOf(state)
     if (!result) {
       if (state.ending?.kind !== 'failed') throw new CrosscheckError('model', 'Stopped before the review began.')
@@ -66,15 +61,10 @@ async function inputOf(paths: readonly string[]): Promise<ReviewInput> {
   return { kind: 'paste', text: decodeText(await buffer(process.stdin), 'Standard input').text }
 }
 
-/** The first Ctrl-C stops the review and keeps what was found; a second ends the process. */
-async function reviewHere(request: ReviewRequest): Promise<ReviewState> {
-  const service = new ReviewService(new ModelHost())
-  service.subscribe(reviewProgress(new StatusLine(process.stderr)))
+function reviewHere(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session): Promise<ReviewState> {
+  const service = new ReviewService(library)
+  service.subscribe(reviewProgress(status))
   const { id, done } = service.start(request)
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => service.stop(id))
-  try {
-    return await done
-  } finally {
-    await service.dispose()
-  }
+  signal.addEventListener('abort', () => service.stop(id))
+  return done
 }

@@ -1,16 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import type { Model, OpenOptions } from '../models/model'
+import type { ModelSource } from '../models/model'
 import type { ReviewEvent } from '../shared/events'
 import type { ReviewRequest } from '../shared/request'
 import type { ReviewState } from '../shared/state'
 import { Journal } from './journal'
 import { runReview } from './review/run-review'
-
-export interface ModelSource {
-  /** `choice` is a model's id or path, or undefined for the default. Keeps the model loaded for the next review. */
-  acquire(choice: string | undefined, options: OpenOptions): Promise<Model>
-  dispose(): Promise<void>
-}
 
 interface RunningReview {
   readonly journal: Journal

@@ -92,3 +92,15 @@ export interface OpenOptions {
   readonly signal: AbortSignal
   readonly onProgress: (progress: ModelProgress) => void
 }
+
+/** A model that is held for some work. Releasing it lets it be unloaded, or taken by another process. */
+export interface Lease {
+  readonly model: Model
+  release(): void
+}
+
+export interface ModelSource {
+  /** `choice` is a model's id or path, or undefined for the one in use. */
+  acquire(choice: string | undefined, options: OpenOptions): Promise<Lease>
+  dispose(): Promise<void>
+}

@@ -27,7 +27,11 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
 }
 
 if (process.argv.includes('cli')) {
-  const sources = ['package-lock.json', 'vite.cli.config.ts', ...['shared', 'models', 'engine', 'cli'].flatMap(filesIn)]
+  const sources = [
+    'package-lock.json',
+    'vite.cli.config.ts',
+    ...['shared', 'models', 'engine', 'cli', 'examples'].flatMap(filesIn),
+  ]
   const builtAt = changedAt('out/cli/crosscheck.js')
   if (sources.some((path) => changedAt(path) > builtAt)) npm('run', '-s', 'build:cli')
 }

@@ -1,4 +1,4 @@
-import type { Model, OpenOptions } from '../../models/model'
+import type { Lease, OpenOptions } from '../../models/model'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending, Stage } from '../../shared/events'
 import type { ReviewRequest } from '../../shared/request'
@@ -21,7 +21,7 @@ import { verify } from './verify'
 interface Surroundings {
   readonly journal: Journal
   readonly signal: AbortSignal
-  readonly openModel: (options: OpenOptions) => Promise<Model>
+  readonly openModel: (options: OpenOptions) => Promise<Lease>
 }
 
 /** Room for the longest question after the code, and for the chat template. */
@@ -31,14 +31,16 @@ const QUESTION_TOKENS = 1024
 export async function runReview(request: ReviewRequest, surroundings: Surroundings): Promise<ReviewState> {
   const { journal, signal, openModel } = surroundings
   let ending: Ending = { kind: 'done' }
+  let lease: Lease | undefined
   try {
     signal.throwIfAborted()
     const plan = await planReview(request)
     journal.emit({ type: 'planned', plan })
-    const model = await openModel({
+    lease = await openModel({
       signal,
       onProgress: (progress) => journal.emit({ type: 'model-progress', progress }),
     })
+    const { model } = lease
     journal.emit({ type: 'model-ready', model: model.info })
     await runPasses({ request, plan, journal, signal, asker: new Asker(model, request, journal, signal) })
   } catch (error) {
@@ -46,6 +48,7 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
     const { plan, passes } = journal.state
     if (plan && passes.length > 0) keepWhatWasFound(journal, plan, ending)
   }
+  lease?.release()
   journal.emit({ type: 'ended', ending })
   return journal.state
 }

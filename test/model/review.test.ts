@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { dataFolder } from '../../models/home'
-import { ModelHost } from '../../models/host'
+import { ModelLibrary } from '../../models/library/library'
 import { ReviewResult } from '../../shared/result'
 import { crosscheck } from '../support/command'
 import { kindOf, problem, report, reviewWith, scriptedModel, vote } from '../support/scripted-model'
@@ -29,9 +29,9 @@ test('the command prints a whole result from real inference, and its progress ap
 })
 
 test('handed a finding, the starter votes on it and attempts an edit', async ({ onTestFinished }) => {
-  const host = new ModelHost()
-  onTestFinished(() => host.dispose())
-  const starter = await host.acquire('starter', { signal: new AbortController().signal, onProgress() {} })
+  const library = new ModelLibrary('a test')
+  onTestFinished(() => library.dispose())
+  const { model: starter } = await library.acquire('starter', { signal: new AbortController().signal, onProgress() {} })
   const planted = problem({ quote: 'return n / 3', title: 'Divides by three', failure: 'half(6) gives 2, not 3.' })
   const script = scriptedModel({ review: () => report(planted), vote: () => vote(true) })
 

@@ -93,7 +93,12 @@ export async function reviewWith(model, request, { signal = new AbortController(
   const journal = new Journal('test', (event) => events.push(event))
   const parsed = ReviewRequest.parse(request)
   journal.emit({ type: 'started', request: parsed })
-  const state = await runReview(parsed, { journal, signal, openModel: async () => model, ...surroundings })
+  const state = await runReview(parsed, {
+    journal,
+    signal,
+    openModel: async () => ({ model, release() {} }),
+    ...surroundings,
+  })
   return { state, events, result: resultOf(state), calls: model.calls }
 }
 

@@ -1,0 +1,25 @@
+import { writeFile } from 'atomically'
+import { diagnose } from '../engine/doctor/diagnose'
+import { traceExample } from '../engine/doctor/trace'
+import { modelCommand, withLibrary } from './model-options'
+import { printable } from './terminal'
+
+const TRACE_FILE = 'crosscheck-trace.json'
+
+export const doctorCommand = modelCommand('doctor')
+  .description('describe this machine and measure the model, for a bug report')
+  .option(
+    '--trace [file]',
+    `review a built-in example, and save every prompt, thought, answer and timing (default: ${TRACE_FILE})`,
+  )
+  .action(({ trace, ...flags }) =>
+    withLibrary(flags, async (library, session) => {
+      const report = await diagnose(library, session, flags.model)
+      session.status.clear()
+      process.stdout.write(printable(report))
+      if (!trace) return
+      const file = trace === true ? TRACE_FILE : trace
+      await writeFile(file, await traceExample(library, session, flags.model))
+      session.status.log(`The trace is in ${file}.`)
+    }),
+  )

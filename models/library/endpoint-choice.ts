@@ -1,0 +1,42 @@
+import { join } from 'node:path'
+import { omitBy } from 'es-toolkit'
+import { z } from 'zod'
+import type { EndpointSettings } from '../../shared/settings'
+import { baseUrlOf } from '../endpoint/address'
+import { dataFolder } from '../home'
+import { StoredJson } from '../stored-json'
+
+const StoredKey = z.object({ server: z.string().default(''), key: z.string().default('') })
+
+/** Settles which server is meant, from the flags, the environment and the settings, and which key it may be sent. */
+export class EndpointChoice {
+  readonly #key = new StoredJson(join(dataFolder(), 'endpoint-key.json'), 1, StoredKey)
+
+  constructor(private readonly flags: Partial<EndpointSettings>) {}
+
+  /** A server named from outside the settings, which is then used unless a model is named too. */
+  get givenUrl(): string | undefined {
+    return this.flags.url || process.env.OPENCLAW_LLM_ENDPOINT || undefined
+  }
+
+  resolve(
+    saved: EndpointSettings | null,
+    { preferSaved }: { preferSaved: boolean },
+  ): (EndpointSettings & { key?: string }) | null {
+    const url = preferSaved ? (saved?.url ?? this.givenUrl) : (this.givenUrl ?? saved?.url)
+    if (!url) return null
+    // What was saved for one server, above all its key, never goes to another.
+    const server = baseUrlOf(url)
+    const stored = this.#key.read()
+    return {
+      ...(saved && baseUrlOf(saved.url) === server ? saved : {}),
+      ...omitBy(this.flags, (value) => value === undefined),
+      url,
+      key: process.env.CROSSCHECK_ENDPOINT_KEY || (stored.server === server && stored.key) || undefined,
+    }
+  }
+
+  saveKey(url: string | undefined, key: string): void {
+    this.#key.update(() => (url && key ? { server: baseUrlOf(url), key } : { server: '', key: '' }))
+  }
+}
