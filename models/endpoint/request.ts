@@ -1,0 +1,53 @@
+import type { Call } from '../model'
+
+/** Fields that a review can do without, and that some server or other rejects. */
+const OPTIONAL = [
+  'response_format',
+  'stream_options',
+  'seed',
+  'top_k',
+  'min_p',
+  'chat_template_kwargs',
+  'thinking_budget_tokens',
+] as const
+export type OptionalField = (typeof OPTIONAL)[number]
+
+/** The schema is in the text too: MLX's server ignores `response_format`, and the others do not show it to the model. */
+export function messagesOf({ prompt, schema }: Call) {
+  const form = schema && `The answer follows this JSON Schema:\n${JSON.stringify(schema)}`
+  return [
+    { role: 'system', content: prompt.system },
+    { role: 'user', content: [prompt.shared, prompt.ask, form].filter(Boolean).join('\n\n') },
+  ]
+}
+
+export function requestOf(call: Call, model: string | undefined, maxTokens: number): Record<string, unknown> {
+  const { schema, sampling, thoughtBudget } = call
+  return {
+    model,
+    messages: messagesOf(call),
+    stream: true,
+    stream_options: { include_usage: true },
+    max_tokens: maxTokens,
+    temperature: sampling.temperature,
+    top_p: sampling.topP,
+    top_k: sampling.topK,
+    min_p: sampling.minP,
+    // Some servers keep it in a signed 32-bit integer, where a negative seed means a random one.
+    seed: call.seed % 2 ** 31,
+    response_format: schema
+      ? { type: 'json_schema', json_schema: { name: 'answer', strict: true, schema } }
+      : undefined,
+    chat_template_kwargs: thoughtBudget === 0 ? { enable_thinking: false } : undefined,
+    // Only llama-server closes a thought at a budget.
+    thinking_budget_tokens: thoughtBudget,
+  }
+}
+
+/** What to leave out after a refusal: the fields that it names, else the schema, else all that is optional. */
+export function fieldsToDrop(request: Record<string, unknown>, refusal: string): OptionalField[] {
+  const sent = OPTIONAL.filter((field) => request[field] !== undefined)
+  const named = sent.filter((field) => refusal.includes(field))
+  if (named.length > 0) return named
+  return sent.includes('response_format') ? ['response_format'] : sent
+}
