@@ -13,10 +13,12 @@ export interface LlamaParts {
   readonly format: ChatFormat
   /** A fresh state for each call. */
   readonly grammarFor: (schema: AnswerSchema) => LlamaGrammarEvaluationState
+  /** Told when native code starts and stops working on calls. */
+  readonly onComputing: (computing: boolean) => void
 }
 
 /** Prompt tokens for one decode. A GPU needs large batches to be fast; a CPU needs small ones to stop soon. */
-const SLICE_TOKENS = { cpu: 64, gpu: 512 }
+export const SLICE_TOKENS = { cpu: 64, gpu: 512 }
 
 /** A GGUF model loaded in this process. */
 export class LlamaModel implements Model {
@@ -37,7 +39,11 @@ export class LlamaModel implements Model {
       // By default a full context silently loses its beginning, and timed checkpoints push out the prefix's.
       () => new Slot(context.getSequence({ contextShift: { strategy }, checkpoints: { interval: false, max: 2 } })),
     )
-    this.#scheduler = new Scheduler(slots, info.backend === 'cpu' ? SLICE_TOKENS.cpu : SLICE_TOKENS.gpu)
+    this.#scheduler = new Scheduler(
+      slots,
+      info.backend === 'cpu' ? SLICE_TOKENS.cpu : SLICE_TOKENS.gpu,
+      parts.onComputing,
+    )
   }
 
   /** False once disposed of, or after a failure that only loading it again can mend. */

@@ -1,11 +1,16 @@
 import { createHash } from 'node:crypto'
 import { availableParallelism } from 'node:os'
-import type { GbnfJsonSchema, Llama, LlamaContext, LlamaGrammar, LlamaModel as Weights } from 'node-llama-cpp'
+import type { GbnfJsonSchema, Llama, LlamaGrammar, LlamaModel as Weights } from 'node-llama-cpp'
 import { CrosscheckError, messageOf } from '../../shared/errors'
+import { estimateNeeds } from '../fit/estimate'
+import { decideFit, type Fit } from '../fit/fit'
+import { measureMemory } from '../fit/memory'
+import { describeShape } from '../fit/shapes'
 import type { GgufFile } from '../gguf-file'
 import type { AnswerSchema, OpenOptions, Profile } from '../model'
 import { defaultProfile } from '../profile'
 import { ChatFormat } from './chat-format'
+import { openContext } from './context'
 import { toGrammarSchema } from './grammar'
 import { LlamaModel } from './llama-model'
 import { freeCores, requestedThreads } from './threads'
@@ -13,9 +18,9 @@ import { freeCores, requestedThreads } from './threads'
 export interface LoadSettings {
   /** Default: the file's name. */
   readonly name?: string
-  /** For each sequence. Default: what fits in memory, up to 32,768. */
+  /** The most wanted for each sequence; lowered to what fits. Default: 32,768. */
   readonly contextSize?: number
-  /** Default: the most of 4, 2 and 1 that fits. */
+  /** The most wanted; lowered to what fits. Default: 4. */
   readonly sequences?: number
   readonly profile?: Profile
   /** Extra variables for the model's Jinja template, such as `reasoning_effort`. */
@@ -23,10 +28,9 @@ export interface LoadSettings {
   readonly caveats?: readonly string[]
 }
 
-/** Room for a prompt beside the default profile's longest thought and answer. */
-const DEFAULT_CONTEXT = { min: 16_384, max: 32_768 }
-const DEFAULT_SEQUENCES = [4, 2, 1]
-const SMALLEST_CONTEXT = 4096
+export interface LoadOptions extends OpenOptions {
+  readonly onComputing: (computing: boolean) => void
+}
 
 // The library is an ES module with top-level await, which a CommonJS bundle can load only this way.
 const importLibrary = () => import('node-llama-cpp')
@@ -34,15 +38,24 @@ type Library = Awaited<ReturnType<typeof importLibrary>>
 
 /** The one place that loads node-llama-cpp. */
 export class LlamaRuntime {
-  #llama: Llama | undefined
+  #llama: Promise<Llama> | undefined
   /** llama.cpp logs why a load failed, and then throws an error that does not say. */
   #firstLoggedError: string | undefined
 
-  async load(file: GgufFile, settings: LoadSettings, { signal, onProgress }: OpenOptions): Promise<LlamaModel> {
+  /** `reclaimedBytes` is memory that is taken now, but would be freed before this model is loaded. */
+  async planFit(file: GgufFile, settings: LoadSettings, reclaimedBytes: number): Promise<Fit> {
+    return (await this.#plan(file, settings, reclaimedBytes)).fit
+  }
+
+  async load(file: GgufFile, settings: LoadSettings, options: LoadOptions): Promise<{ model: LlamaModel; fit: Fit }> {
+    const { signal, onProgress, onComputing } = options
     const name = settings.name ?? file.name
     const message = `Loading ${name}`
     onProgress({ message, fraction: null })
     const threads = requestedThreads()
+    const { fit, estimates, memory } = await this.#plan(file, settings, 0)
+    signal.throwIfAborted()
+    if (!fit.fits) throw new CrosscheckError('model', fit.summary)
     let weights: Weights | undefined
     try {
       const library = await importLibrary()
@@ -52,15 +65,19 @@ export class LlamaRuntime {
       llama.maxThreads = threads ?? Math.min(llama.cpuMathCores, availableParallelism())
       weights = await llama.loadModel({
         modelPath: file.path,
+        // Left to itself, the library quietly keeps layers on the CPU, which saves nothing where memory is shared.
+        gpuLayers: llama.gpu === 'metal' ? 'max' : 'auto',
         loadSignal: signal,
         onLoadProgress: (fraction) => onProgress({ message, fraction }),
       })
       const format = new ChatFormat(weights, chatWrapperOf(library, weights, settings))
-      const context = await createContext(library, weights, settings, signal)
-      await this.fitThreads()
-      await warmUp(context, format)
-      signal.throwIfAborted()
-      return new LlamaModel({
+      const { context, shape } = await openContext(
+        weights,
+        { planned: fit, candidates: estimates.candidates },
+        { signal, onProgress, beforeWarmUp: () => this.fitThreads() },
+      )
+      const shrunk = `Memory ran out with ${describeShape(fit)}, so ${name} runs with ${describeShape(shape)}. Close other apps for more.`
+      const model = new LlamaModel({
         info: {
           name,
           fingerprint: createHash('sha256')
@@ -70,13 +87,15 @@ export class LlamaRuntime {
           backend: llama.gpu || 'cpu',
           contextSize: context.contextSize,
           parallel: context.totalSequences,
-          caveats: [...(settings.caveats ?? []), ...caveatsOf(llama, weights)],
+          caveats: [...(settings.caveats ?? []), ...caveatsOf(llama, weights), ...(shape === fit ? [] : [shrunk])],
         },
         profile: settings.profile ?? defaultProfile(format.thought !== undefined),
         context,
         format,
         grammarFor: grammarCompiler(library, weights),
+        onComputing,
       })
+      return { model, fit: shape === fit ? fit : decideFit(name, { ...estimates, candidates: [shape] }, memory) }
     } catch (error) {
       await weights?.dispose()
       signal.throwIfAborted()
@@ -92,18 +111,46 @@ export class LlamaRuntime {
 
   /** Without a GPU, limits the threads to the cores that are free now. */
   async fitThreads(): Promise<void> {
-    const llama = this.#llama
+    const llama = await this.#llama
     if (llama && !llama.gpu) llama.maxThreads = requestedThreads() ?? Math.min(llama.cpuMathCores, await freeCores())
   }
 
   async dispose(): Promise<void> {
-    const llama = this.#llama
+    const llama = await this.#llama?.catch(() => undefined)
     this.#llama = undefined
     await llama?.dispose()
   }
 
-  async #start({ getLlama, LlamaLogLevel }: Library): Promise<Llama> {
-    this.#llama ??= await getLlama({
+  async #plan(file: GgufFile, settings: LoadSettings, reclaimedBytes: number) {
+    const name = settings.name ?? file.name
+    const library = await importLibrary()
+    const llama = await this.#start(library)
+    try {
+      const header = await library.readGgufFileInfo(file.path, { sourceType: 'filesystem', logWarnings: false })
+      const insights = await library.GgufInsights.from(header, llama)
+      if (!insights.isSupportedByLlamaCpp) {
+        throw new CrosscheckError(
+          'model',
+          `${name} has the architecture "${header.metadata.general.architecture}", which this version of llama.cpp ` +
+            'cannot run. Choose another model, or serve this one through an endpoint.',
+        )
+      }
+      const estimates = await estimateNeeds(insights, settings, llama.gpu || 'cpu')
+      const measured = await measureMemory(llama)
+      const memory = { ...measured, freeBytes: Math.min(measured.totalBytes, measured.freeBytes + reclaimedBytes) }
+      return { fit: decideFit(name, estimates, memory), estimates, memory }
+    } catch (cause) {
+      if (cause instanceof CrosscheckError) throw cause
+      throw new CrosscheckError(
+        'model',
+        `The header of ${file.path} cannot be read (${messageOf(cause)}). Download the model again, or choose another.`,
+        { cause },
+      )
+    }
+  }
+
+  #start({ getLlama, LlamaLogLevel }: Library): Promise<Llama> {
+    this.#llama ??= getLlama({
       build: 'never',
       skipDownload: true,
       progressLogs: false,
@@ -113,6 +160,7 @@ export class LlamaRuntime {
         this.#firstLoggedError ??= line.trim()
       },
     }).catch((cause: unknown) => {
+      this.#llama = undefined
       throw new CrosscheckError(
         'model',
         `llama.cpp could not be started (${messageOf(cause)}). A Mac needs macOS 14 or later; ` +
@@ -136,34 +184,6 @@ function chatWrapperOf(library: Library, weights: Weights, { templateParameters 
   if (!templateParameters || wrapper instanceof HarmonyChatWrapper || wrapper instanceof Gemma4ChatWrapper)
     return wrapper
   return resolveChatWrapper(weights, { type: 'jinjaTemplate', warningLogs: false, customWrapperSettings })
-}
-
-async function createContext(
-  { InsufficientMemoryError }: Library,
-  weights: Weights,
-  settings: LoadSettings,
-  createSignal: AbortSignal,
-): Promise<LlamaContext> {
-  const trained = weights.trainContextSize
-  let failure: unknown
-  for (const sequences of settings.sequences ? [settings.sequences] : DEFAULT_SEQUENCES) {
-    const min = Math.min(sequences > 1 ? DEFAULT_CONTEXT.min : SMALLEST_CONTEXT, trained)
-    const contextSize = settings.contextSize ?? { min, max: Math.min(DEFAULT_CONTEXT.max, trained) }
-    try {
-      return await weights.createContext({ sequences, contextSize, createSignal })
-    } catch (error) {
-      if (!(error instanceof InsufficientMemoryError)) throw error
-      failure = error
-    }
-  }
-  throw failure
-}
-
-/** A GPU that is out of memory says so at the first decode, not at load. */
-async function warmUp(context: LlamaContext, format: ChatFormat): Promise<void> {
-  const sequence = context.getSequence()
-  await sequence.evaluateWithoutGeneratingNewTokens(format.plain('Ready?'))
-  await sequence.dispose()
 }
 
 function grammarCompiler({ LlamaGrammarEvaluationState, LlamaJsonSchemaGrammar }: Library, model: Weights) {

@@ -25,6 +25,7 @@ export class Scheduler {
   constructor(
     private readonly slots: readonly Slot[],
     private readonly sliceTokens: number,
+    private readonly onComputing: (computing: boolean) => void,
   ) {}
 
   get stopped(): CrosscheckError | undefined {
@@ -78,6 +79,7 @@ export class Scheduler {
   async #drive(): Promise<void> {
     // Calls made in the same tick start together.
     await Promise.resolve()
+    this.onComputing(true)
     while (this.#running.size || this.#queue.length) {
       const onError = (cause: unknown) => {
         const message =
@@ -91,6 +93,7 @@ export class Scheduler {
       // In the slots' order: llama.cpp merges only sequences with ascending ids.
       await Promise.all(this.slots.map((slot) => this.#step(slot).catch(onError)))
     }
+    this.onComputing(false)
     this.#canCopy = true
     this.#loop = undefined
   }

@@ -1,7 +1,7 @@
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { LlamaContextSequence, Token } from 'node-llama-cpp'
+import { makeStateFolder } from './state-folder'
 
 export const samePrefix = (a: readonly Token[], b: readonly Token[]): boolean =>
   a === b || (a.length === b.length && a.every((token, index) => token === b[index]))
@@ -45,7 +45,7 @@ export class Slot {
 
   /** The library can copy a state only through a file. That holds the user's code, so it is private and short-lived. */
   async give(prefix: readonly Token[], takers: readonly Slot[]): Promise<void> {
-    const folder = await mkdtemp(join(tmpdir(), 'crosscheck-state-'))
+    const folder = await makeStateFolder()
     try {
       const file = join(folder, 'state')
       await this.sequence.saveStateToFile(file)
