@@ -1,69 +1,152 @@
-import { createHash, randomUUID } from 'node:crypto'
-import { open, rename, rm } from 'node:fs/promises'
-import { CrosscheckError, messageOf } from '../../shared/errors'
+import { createHash } from 'node:crypto'
+import { createReadStream } from 'node:fs'
+import { mkdir, open, rename, rm, stat } from 'node:fs/promises'
+import { join } from 'node:path'
+import { sum, sumBy } from 'es-toolkit'
+import { CrosscheckError } from '../../shared/errors'
+import type { DownloadProgress } from '../../shared/library'
+import { hubRequest } from './hub-request'
+import { progressMeter } from './progress-meter'
+import { Interruption, PATIENCE, type Patience, Retries } from './retry'
 
-export interface RemoteFile {
-  readonly url: string
+export interface LocalFile {
+  readonly name: string
   readonly bytes: number
+}
+
+export interface RemoteFile extends LocalFile {
+  readonly url: string
   readonly sha256: string
 }
 
 export interface DownloadOptions {
+  /** Aborting pauses: the bytes stay, and the next call carries on from them. */
   readonly signal: AbortSignal
-  /** Bytes received so far. */
-  readonly onBytes: (bytes: number) => void
+  readonly onProgress: (progress: DownloadProgress) => void
 }
 
-export function hubUrl(repository: string, revision: string, file: string): string {
-  const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')
-  return `${endpoint}/${repository}/resolve/${revision}/${file}`
+export interface Arrival {
+  readonly totalBytes: number
+  readonly receivedBytes: number
+  readonly complete: boolean
 }
 
-/** `path` comes to exist only once the whole file has arrived and its checksum is right. */
-export async function downloadFile(remote: RemoteFile, path: string, options: DownloadOptions): Promise<void> {
-  const partial = `${path}.${randomUUID()}.part`
-  const file = await open(partial, 'wx')
+interface Transfer {
+  readonly signal: AbortSignal
+  readonly stallMs: number
+  readonly retries: Retries
+  /** `bytes` are those of the current file. */
+  readonly report: (phase: DownloadProgress['phase'], bytes: number) => void
+}
+
+const partOf = (path: string) => `${path}.part`
+const sizeOf = async (path: string) => (await stat(path).catch(() => undefined))?.size
+
+/** How much of `files` is in `directory`, by size alone. */
+export async function arrivalOf(files: readonly LocalFile[], directory: string): Promise<Arrival> {
+  let complete = true
+  const received = files.map(async ({ name, bytes }) => {
+    const path = join(directory, name)
+    if ((await sizeOf(path)) === bytes) return bytes
+    complete = false
+    return Math.min((await sizeOf(partOf(path))) ?? 0, bytes)
+  })
+  const receivedBytes = sum(await Promise.all(received))
+  return { totalBytes: sumBy(files, ({ bytes }) => bytes), receivedBytes, complete }
+}
+
+/** A file gets its name only once all of it is on disk with the right checksum. The caller holds `directory`. */
+export async function downloadFiles(
+  files: readonly RemoteFile[],
+  directory: string,
+  { signal, onProgress }: DownloadOptions,
+  patience: Patience = PATIENCE,
+): Promise<void> {
+  await mkdir(directory, { recursive: true })
+  let { totalBytes, receivedBytes } = await arrivalOf(files, directory)
+  const meter = progressMeter(totalBytes, onProgress)
+  const retries = new Retries(signal, () => meter('retrying', receivedBytes), patience)
+  meter('preparing', receivedBytes)
+  for (const file of files) {
+    const own = await arrivalOf([file], directory)
+    if (own.complete) continue
+    const others = receivedBytes - own.receivedBytes
+    const report: Transfer['report'] = (phase, bytes) => {
+      receivedBytes = others + bytes
+      meter(phase, receivedBytes)
+    }
+    await downloadFile(file, join(directory, file.name), { signal, stallMs: patience.stallMs, retries, report })
+  }
+}
+
+async function downloadFile(remote: RemoteFile, path: string, transfer: Transfer): Promise<void> {
+  const part = partOf(path)
+  for (let copy = 1; copy <= 2; copy++) {
+    await transfer.retries.run(remote.url, () => receiveRest(remote, part, transfer))
+    transfer.report('verifying', remote.bytes)
+    if ((await sha256Of(part, transfer.signal)) === remote.sha256) return rename(part, path)
+    await rm(part)
+    transfer.report('retrying', 0)
+  }
+  throw new CrosscheckError(
+    'download',
+    `${remote.url} arrived twice with the wrong checksum and was discarded. Check whether a proxy or HF_ENDPOINT ` +
+      'serves another file, then try again.',
+  )
+}
+
+async function receiveRest(remote: RemoteFile, part: string, transfer: Transfer): Promise<void> {
+  const file = await open(part, 'a')
   try {
-    const hash = createHash('sha256')
-    let received = 0
-    for await (const chunk of chunksOf(remote.url, options.signal)) {
-      received += chunk.length
-      hash.update(chunk)
-      if (received > remote.bytes) break
-      await file.writeFile(chunk)
-      options.onBytes(received)
+    let { size } = await file.stat()
+    if (size < remote.bytes) {
+      // Ranges count the bytes as sent, so they must not be compressed.
+      const headers = { 'accept-encoding': 'identity', ...(size > 0 && { range: `bytes=${size}-` }) }
+      await hubRequest(remote.url, { ...transfer, headers }, async (response, body) => {
+        let position = startOf(response, remote)
+        if (position > size) throw new Interruption('the server sent another part of the file')
+        transfer.report('receiving', size)
+        for await (const chunk of body) {
+          // A server that ignores Range starts over; what is already here is passed by.
+          const fresh = chunk.subarray(size - position, remote.bytes - position)
+          position += chunk.length
+          if (fresh.length === 0) continue
+          await file.appendFile(fresh)
+          size += fresh.length
+          transfer.retries.progressed()
+          transfer.report('receiving', size)
+          if (size === remote.bytes) return
+        }
+        throw new Interruption('the connection closed early')
+      })
     }
-    if (hash.digest('hex') !== remote.sha256) {
-      throw new CrosscheckError(
-        'download',
-        `${remote.url} arrived with the wrong checksum and was discarded. Try again; if it happens again, ` +
-          'check whether a proxy or HF_ENDPOINT serves another file.',
-      )
-    }
-    await file.close()
-    await rename(partial, path)
+    await file.sync()
   } finally {
     await file.close()
-    await rm(partial, { force: true })
   }
 }
 
-async function* chunksOf(url: string, signal: AbortSignal): AsyncGenerator<Uint8Array> {
-  try {
-    const response = await fetch(url, { signal })
-    if (!response.ok || !response.body) {
-      await response.body?.cancel()
-      throw new Error(`the server answered ${response.status}`)
-    }
-    yield* response.body
-  } catch (error) {
-    signal.throwIfAborted()
-    // fetch says only "fetch failed"; the reason is in the cause.
-    const reason = (error instanceof Error && error.cause && messageOf(error.cause)) || messageOf(error)
+/** Where in the file the body starts. A file of another size is refused before it can spoil what has arrived. */
+function startOf({ status, headers }: Pick<Response, 'status' | 'headers'>, remote: RemoteFile): number {
+  // Content-Range: bytes 100-999/1000
+  const range = headers.get('content-range')?.match(/^bytes (\d+)-\d+\/(?:(\d+)|\*)$/)
+  if (status === 206 && !range) throw new Interruption('the server did not say which part of the file it sent')
+  const total = range ? range[2] : !headers.has('content-encoding') && headers.get('content-length')
+  if (total && Number(total) !== remote.bytes) {
     throw new CrosscheckError(
       'download',
-      `Could not download ${url} (${reason}). Check the connection and try again, or set HF_ENDPOINT to a mirror.`,
-      { cause: error },
+      `${remote.url} has ${total} bytes where ${remote.bytes} were expected. Check whether a proxy or HF_ENDPOINT ` +
+        'serves another file, then try again.',
     )
   }
+  return Number(range?.[1] ?? 0)
+}
+
+async function sha256Of(path: string, signal: AbortSignal): Promise<string> {
+  const hash = createHash('sha256')
+  for await (const chunk of createReadStream(path, { highWaterMark: 4 * 2 ** 20 })) {
+    signal.throwIfAborted()
+    hash.update(chunk)
+  }
+  return hash.digest('hex')
 }

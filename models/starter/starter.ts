@@ -1,8 +1,9 @@
-import { mkdir, mkdtemp, readdir, rename, rm, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { rename, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
 import prettyBytes from 'pretty-bytes'
-import { CrosscheckError, messageOf } from '../../shared/errors'
-import { downloadFile, hubUrl } from '../download/download-file'
+import { checkSpace, UNLESS_IN_USE, withDirectory } from '../download/disk'
+import { arrivalOf, downloadFiles } from '../download/download-file'
+import { hubUrl } from '../download/hub-request'
 import { type GgufFile, inspectGguf } from '../gguf-file'
 import { modelsFolder } from '../home'
 import type { LoadSettings } from '../llama/runtime'
@@ -30,11 +31,11 @@ const SOURCES = [
     sha256: '5af571cbf074e6d21a03528d2330792e532ca608f24ac70a143f6b369968ab8c',
   },
 ]
-const TOTAL_BYTES = SOURCES.reduce((sum, { bytes }) => sum + bytes, 0)
+/** What is downloaded; the converted model is smaller. */
+export const STARTER_BYTES = SOURCES.reduce((sum, { bytes }) => sum + bytes, 0)
 /** Raise the version when the conversion's output changes. */
 const FILE_NAME = 'starter-v1-SmolLM2-135M-Instruct-Q8_0.gguf'
-const WORK_PREFIX = '.starter-'
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000
+const CONVERTED_BYTES = 145_000_000
 
 export const STARTER_SETTINGS: LoadSettings = {
   name: 'Starter (SmolLM2 135M)',
@@ -46,66 +47,53 @@ export const STARTER_SETTINGS: LoadSettings = {
   ],
 }
 
+export const starterPath = (): string => join(modelsFolder(), FILE_NAME)
+/** Holds the sources until they are converted, so that a download that was cut off resumes. */
+const workDirectory = () => join(modelsFolder(), '.starter-download')
+
 /** Downloads and converts the starter model, unless a whole copy is there already. */
-export async function ensureStarter(options: OpenOptions): Promise<GgufFile> {
-  const folder = modelsFolder()
-  const path = join(folder, FILE_NAME)
-  const present = await inspectGguf(path).catch(() => undefined)
-  if (present) return present
-  try {
-    await build(folder, path, options)
-  } catch (error) {
-    options.signal.throwIfAborted()
-    if (error instanceof CrosscheckError) throw error
-    throw new CrosscheckError(
-      'storage',
-      `Could not store the starter model in ${folder} (${messageOf(error)}). It needs about 420 MB: ` +
-        'free some space, or set CROSSCHECK_HOME to a folder that you can write to.',
-      { cause: error },
-    )
-  }
+export async function ensureStarter({ signal, onProgress }: OpenOptions): Promise<GgufFile> {
+  const path = starterPath()
+  const work = workDirectory()
+  const wholeCopy = () => inspectGguf(path).catch(() => undefined)
+  const waiting = byPercent('Waiting for another download of the starter model', onProgress)
+  return (
+    (await wholeCopy()) ??
+    withDirectory(work, { signal, onWait: () => waiting(0) }, async (held) => {
+      return (await wholeCopy()) ?? build(work, path, { signal: held, onProgress })
+    })
+  )
+}
+
+/** Also removes a partial download. */
+export async function removeStarter(): Promise<void> {
+  const paths = [starterPath(), workDirectory()]
+  await withDirectory(workDirectory(), UNLESS_IN_USE, async () => {
+    for (const path of paths) await rm(path, { recursive: true, force: true })
+  })
+}
+
+async function build(work: string, path: string, { signal, onProgress }: OpenOptions): Promise<GgufFile> {
+  const converted = join(work, 'converted')
+  await rm(converted, { force: true })
+  const files = SOURCES.map((source) => ({ ...source, url: hubUrl(REPOSITORY, REVISION, source.name) }))
+  await checkSpace(dirname(work), STARTER_BYTES - (await arrivalOf(files, work)).receivedBytes + CONVERTED_BYTES)
+  const downloading = byPercent(`Downloading the starter model (${prettyBytes(STARTER_BYTES)})`, onProgress)
+  await downloadFiles(files, work, {
+    signal,
+    onProgress: ({ receivedBytes }) => downloading(receivedBytes / STARTER_BYTES),
+  })
+  await convertToGguf(work, converted, { signal, onFraction: byPercent('Converting the starter model', onProgress) })
+  await rename(converted, path)
+  await rm(work, { recursive: true })
   return inspectGguf(path)
-}
-
-async function build(folder: string, path: string, { signal, onProgress }: OpenOptions): Promise<void> {
-  await mkdir(folder, { recursive: true })
-  await removeAbandonedWork(folder)
-  // A folder of its own, as the app and the command may both be at this.
-  const work = await mkdtemp(join(folder, WORK_PREFIX))
-  try {
-    const downloading = byPercent(`Downloading the starter model (${prettyBytes(TOTAL_BYTES)})`, onProgress)
-    downloading(0)
-    let done = 0
-    for (const { name, bytes, sha256 } of SOURCES) {
-      await downloadFile({ url: hubUrl(REPOSITORY, REVISION, name), bytes, sha256 }, join(work, name), {
-        signal,
-        onBytes: (received) => downloading((done + received) / TOTAL_BYTES),
-      })
-      done += bytes
-    }
-    const converted = join(work, 'converted')
-    await convertToGguf(work, converted, { signal, onFraction: byPercent('Converting the starter model', onProgress) })
-    await rename(converted, path)
-  } finally {
-    await rm(work, { recursive: true, force: true })
-  }
-}
-
-/** What a process that was killed left behind. */
-async function removeAbandonedWork(folder: string): Promise<void> {
-  for (const name of await readdir(folder)) {
-    if (!name.startsWith(WORK_PREFIX)) continue
-    const work = join(folder, name)
-    const stats = await stat(work).catch(() => undefined)
-    if (stats && Date.now() - stats.mtimeMs > ABANDONED_AFTER_MS) await rm(work, { recursive: true, force: true })
-  }
 }
 
 function byPercent(message: string, onProgress: OpenOptions['onProgress']): (fraction: number) => void {
   let reported = -1
   return (fraction) => {
     const percent = Math.floor(fraction * 100)
-    if (percent > reported) onProgress({ message, fraction: percent / 100 })
+    if (percent !== reported) onProgress({ message, fraction: percent / 100 })
     reported = percent
   }
 }

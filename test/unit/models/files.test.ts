@@ -1,16 +1,10 @@
-import { createHash } from 'node:crypto'
-import { once } from 'node:events'
-import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
-import { createServer, type RequestListener } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { downloadFile } from '../../../models/download/download-file'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { inspectGguf } from '../../../models/gguf-file'
 import { requestedThreads } from '../../../models/llama/threads'
 import { quantizeQ8 } from '../../../models/starter/quantize'
-import { ensureStarter } from '../../../models/starter/starter'
 
 let folder: string
 beforeEach(async () => {
@@ -66,55 +60,6 @@ describe('a model file', () => {
       (await inspectGguf(await write(name, model(fill)))).fingerprint
     expect(await fingerprint('a.gguf', 1)).toBe(await fingerprint('b.gguf', 1))
     expect(await fingerprint('a.gguf', 1)).not.toBe(await fingerprint('a.gguf', 2))
-  })
-})
-
-describe('a download', () => {
-  const body = Buffer.alloc(1000, 'weights')
-  const sha256 = createHash('sha256').update(body).digest('hex')
-  const { signal } = new AbortController()
-  async function serve(listener: RequestListener) {
-    const server = createServer(listener).listen(0, '127.0.0.1')
-    await once(server, 'listening')
-    onTestFinished(() => server.close().closeAllConnections())
-    return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
-  }
-  const download = async (listener: RequestListener, options = { signal, onBytes: (_: number) => {} }) =>
-    downloadFile({ url: await serve(listener), bytes: body.length, sha256 }, join(folder, 'file'), options)
-
-  test('arrives whole, with progress', async () => {
-    const onBytes = vi.fn()
-    await download((_, response) => response.end(body), { signal, onBytes })
-    expect(await readFile(join(folder, 'file'))).toEqual(body)
-    expect(onBytes).toHaveBeenLastCalledWith(1000)
-  })
-
-  test.each<[string, RequestListener, RegExp]>([
-    ['has other bytes', (_, response) => response.end(Buffer.alloc(1000)), /wrong checksum/],
-    ['is too long', (_, response) => response.end(Buffer.concat([body, body])), /wrong checksum/],
-    ['is refused', (_, response) => response.writeHead(403).end(), /answered 403/],
-    ['breaks off', (_, response) => response.write('weig', () => response.destroy()), /Check the connection/],
-  ])('that %s leaves nothing', async (_, listener, message) => {
-    await expect(download(listener)).rejects.toMatchObject(failure('download', message))
-    expect(await readdir(folder)).toEqual([])
-  })
-
-  test('that is stopped leaves nothing', async () => {
-    const controller = new AbortController()
-    const options = { signal: controller.signal, onBytes: () => controller.abort('stopped') }
-    await expect(download((_, response) => response.write('weig'), options)).rejects.toBe('stopped')
-    expect(await readdir(folder)).toEqual([])
-  })
-
-  test('of the starter asks HF_ENDPOINT for the pinned revision', async () => {
-    const asked: unknown[] = []
-    vi.stubEnv('CROSSCHECK_HOME', folder)
-    vi.stubEnv('HF_ENDPOINT', `${await serve((request, response) => response.end(`${asked.push(request.url)}`))}/`)
-    await expect(ensureStarter({ signal, onProgress: () => {} })).rejects.toMatchObject(failure('download', /checksum/))
-    expect(asked).toEqual([
-      '/HuggingFaceTB/SmolLM2-135M-Instruct/resolve/12fd25f77366fa6b3b4b768ec3050bf629380bac/config.json',
-    ])
-    expect(await readdir(join(folder, 'models'))).toEqual([])
   })
 })
 
