@@ -1,9 +1,10 @@
+import { attempt } from 'es-toolkit'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { Interruption } from './retry'
 
 export function hubEndpoint(): string {
   const endpoint = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')
-  const url = URL.canParse(endpoint) ? new URL(endpoint) : undefined
+  const [, url] = attempt(() => new URL(endpoint))
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) {
     throw new CrosscheckError('usage', 'HF_ENDPOINT must be an http or https URL with no user name or password in it.')
   }
@@ -90,6 +91,6 @@ function refusal(url: string, { status, headers }: Response): Error {
       ? 'Check the name. If the model is gated or private, accept its licence on its Hugging Face page, and set ' +
         `HF_TOKEN to a token that may read it${process.env.HF_TOKEN ? ': the one that is set was refused' : ''}.`
       : 'Check the name of the repository and its revision, and HF_ENDPOINT if it is set. If a paused download no ' +
- 'longer resumes, remove it and download it afresh.'
+        'longer resumes, remove it and download it afresh.'
   return new CrosscheckError('download', `Could not download ${url} (${reason}). ${remedy}`)
 }
