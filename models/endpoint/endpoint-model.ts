@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { setMaxListeners } from 'node:events'
 import { mapValues, omit } from 'es-toolkit'
 import pLimit, { type LimitFunction } from 'p-limit'
 import { CrosscheckError } from '../../shared/errors'
@@ -100,6 +101,8 @@ class EndpointModel implements Model {
     if (this.#closed) throw this.#closed
     const own = new AbortController()
     const abort = () => own.abort(signal.reason)
+    // All the calls of a review listen to one signal.
+    setMaxListeners(0, signal)
     signal.addEventListener('abort', abort)
     this.#calls.add(own)
     try {
