@@ -2,6 +2,7 @@ import { defineConfig } from '@playwright/test'
 
 export default defineConfig({
   testDir: 'test/e2e',
+  globalSetup: './test/e2e/fetch-starter.ts',
   // Two model jobs on the same cores are far slower than one after the other.
   workers: 1,
   timeout: 120_000,

@@ -1,9 +1,8 @@
 import { ipcMain } from 'electron'
 import { z } from 'zod'
-import { CALLS, type CallName, type Handlers } from '../shared/api'
-import { answer } from './answer'
+import { answer } from '../engine/api/answer'
+import { CALLS, type CallName, type Dropped, type Handlers } from '../shared/api'
 import { type CallChannel, channel } from './channels'
-import { openFile } from './handlers'
 import { isAppUrl } from './policy'
 
 const DroppedPath = z.string().min(1, 'That item is not a file on disk. Save it first, or paste its text.')
@@ -17,10 +16,10 @@ function serve<Argument>(name: CallChannel, schema: z.ZodType<Argument>, handler
   })
 }
 
-export function serveApi(handlers: Handlers): void {
+export function serveApi(handlers: Handlers, openDropped: (path: string) => Promise<Dropped>): void {
   for (const name of Object.keys(CALLS) as CallName[]) {
     // `Handlers` pairs each handler with its schema; a loop over the names loses sight of that.
     serve<unknown>(name, CALLS[name].argument, handlers[name] as (argument: unknown) => unknown)
   }
-  serve('readDroppedFile', DroppedPath, openFile)
+  serve('openDropped', DroppedPath, openDropped)
 }

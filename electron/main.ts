@@ -1,9 +1,12 @@
 import { join } from 'node:path'
 import { app } from 'electron'
+import { batched } from '../engine/api/batch'
+import { openDropped } from '../engine/api/files'
+import { createHandlers } from '../engine/api/handlers'
+import { watchLibrary } from '../engine/api/watch-library'
 import { ReviewService } from '../engine/service'
-import { ModelHost } from '../models/host'
-import { batched } from './batch'
-import { createHandlers } from './handlers'
+import { ModelLibrary } from '../models/library/library'
+import { followDownloads } from './downloads'
 import { serveApi } from './ipc'
 import { installMenus } from './menu'
 import { lockDownApp, servePage } from './security'
@@ -28,11 +31,16 @@ function disposeBeforeQuit(service: ReviewService): void {
 async function main(): Promise<void> {
   lockDownApp()
   const built = join(app.getAppPath(), 'out')
-  const service = new ReviewService(new ModelHost())
+  const library = new ModelLibrary('the Crosscheck app')
+  const service = new ReviewService(library)
   const window = new AppWindow(join(built, 'preload', 'preload.cjs'))
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
-  serveApi(createHandlers(service, window.pickPath, process.env.CROSSCHECK_MODEL))
+  watchLibrary(library, (state) => {
+    window.send('library', state)
+    followDownloads(state)
+  })
+  serveApi(createHandlers(service, library, window), (path) => openDropped(library, path))
   disposeBeforeQuit(service)
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit()

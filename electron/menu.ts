@@ -11,10 +11,28 @@ export function installMenus(run: (command: Command) => void): void {
     accelerator,
     click: () => run(command),
   })
+  const settings = item('Settings…', 'show-settings', 'CmdOrCtrl+,')
+  // By hand, because the `appMenu` role has no place for Settings.
+  const appMenu: MenuItemConstructorOptions = {
+    label: app.name,
+    submenu: [
+      { role: 'about' },
+      SEPARATOR,
+      settings,
+      SEPARATOR,
+      { role: 'services' },
+      SEPARATOR,
+      { role: 'hide' },
+      { role: 'hideOthers' },
+      { role: 'unhide' },
+      SEPARATOR,
+      { role: 'quit' },
+    ],
+  }
 
   Menu.setApplicationMenu(
     Menu.buildFromTemplate([
-      ...(isMac ? [{ role: 'appMenu' } as const] : []),
+      ...(isMac ? [appMenu] : []),
       {
         label: 'File',
         submenu: [
@@ -22,6 +40,7 @@ export function installMenus(run: (command: Command) => void): void {
           item('Open File…', 'open-file', 'CmdOrCtrl+O'),
           item('Open Model…', 'open-model'),
           SEPARATOR,
+          ...(isMac ? [] : [settings, SEPARATOR]),
           { role: isMac ? 'close' : 'quit' },
         ],
       },
@@ -30,6 +49,9 @@ export function installMenus(run: (command: Command) => void): void {
         // By hand, because the `viewMenu` role brings Reload and the developer tools.
         label: 'View',
         submenu: [
+          item('Models', 'show-models', 'CmdOrCtrl+Shift+M'),
+          item('Diagnostics', 'show-diagnostics'),
+          SEPARATOR,
           { role: 'resetZoom' },
           { role: 'zoomIn' },
           { role: 'zoomOut' },

@@ -1,19 +1,27 @@
-import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions } from 'electron'
+import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions, shell } from 'electron'
+import type { Desktop } from '../engine/api/desktop'
 import type { Command, Pushes } from '../shared/api'
 import { channel } from './channels'
-import type { PickPath } from './handlers'
 import { APP_URL } from './policy'
 
-const PICKERS: Record<Parameters<PickPath>[0], OpenDialogOptions> = {
-  code: { title: 'Open a File to Review' },
-  model: { title: 'Open a Model', filters: [{ name: 'GGUF models', extensions: ['gguf'] }] },
+type PathKind = Parameters<Desktop['pickPath']>[0]
+
+const PICKERS: Record<PathKind, OpenDialogOptions> = {
+  code: { title: 'Open a File to Review', properties: ['openFile'] },
+  model: { title: 'Open a Model', properties: ['openFile'], filters: [{ name: 'GGUF models', extensions: ['gguf'] }] },
+  'model-folder': { title: 'Open a Model Folder', properties: ['openDirectory'] },
+  'models-folder': {
+    title: 'Choose Where Models Are Kept',
+    buttonLabel: 'Choose',
+    properties: ['openDirectory', 'createDirectory'],
+  },
 }
 
 /** The app's one window. It holds no state, so it can be closed and opened again in the middle of a review. */
-export class AppWindow {
+export class AppWindow implements Desktop {
   #window: BrowserWindow | null = null
   #loaded: Promise<unknown> = Promise.resolve()
-  #lastPicked: Partial<Record<keyof typeof PICKERS, string>> = {}
+  #lastPicked: Partial<Record<PathKind, string>> = {}
 
   constructor(private readonly preload: string) {}
 
@@ -34,11 +42,19 @@ export class AppWindow {
     this.send('command', command)
   }
 
-  readonly pickPath: PickPath = async (kind) => {
+  async pickPath(kind: PathKind): Promise<string | null> {
     const options = { ...PICKERS[kind], defaultPath: this.#lastPicked[kind] }
-    const [path] = (await dialog.showOpenDialog(this.show(), { ...options, properties: ['openFile'] })).filePaths
+    const [path] = (await dialog.showOpenDialog(this.show(), options)).filePaths
     if (path) this.#lastPicked[kind] = path
     return path ?? null
+  }
+
+  async pickSavePath(suggestedName: string): Promise<string | null> {
+    return (await dialog.showSaveDialog(this.show(), { defaultPath: suggestedName })).filePath || null
+  }
+
+  openLink(url: string): Promise<void> {
+    return shell.openExternal(url)
   }
 
   #create(): BrowserWindow {

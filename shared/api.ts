@@ -1,7 +1,10 @@
 import { z } from 'zod'
 import type { Failure } from './errors'
 import type { ReviewEvent } from './events'
+import type { LibraryState } from './library'
+import type { ModelProgress } from './model'
 import { ReviewInput, ReviewRequest } from './request'
+import { EndpointSettings } from './settings'
 import type { ReviewState } from './state'
 
 const [Paste] = ReviewInput.options
@@ -14,12 +17,11 @@ export interface OpenedFile {
   readonly text: string
 }
 
-export interface ModelChoice {
-  readonly name: string
-  readonly isStarter: boolean
-}
+export type Dropped = { readonly kind: 'code'; readonly file: OpenedFile } | { readonly kind: 'model' }
 
 const OneReview = z.object({ review: z.string() })
+/** An id that the library lists. */
+const OneModel = z.object({ id: z.string() })
 
 /** `value` exists only as a type. It is boxed so that `void` and `null` survive being read back. */
 const call = <Value>() => ({
@@ -34,8 +36,30 @@ export const CALLS = {
   exportReview: call<string>().takes(OneReview.extend({ format: z.enum(['handoff', 'patch']) })),
   /** Null when the user cancels. */
   pickFile: call<OpenedFile | null>().takes(z.void()),
-  model: call<ModelChoice>().takes(z.void()),
-  chooseModel: call<ModelChoice>().takes(z.enum(['starter', 'file'])),
+
+  library: call<LibraryState>().takes(z.void()),
+  /** Takes an `hf:` reference too. True when the model is whole, false when the download is paused. */
+  pullModel: call<boolean>().takes(OneModel),
+  pauseModel: call<void>().takes(OneModel),
+  removeModel: call<'deleted' | 'forgotten'>().takes(OneModel),
+  /** Takes `endpoint` too. */
+  chooseModel: call<void>().takes(OneModel),
+  openModel: call<void>().takes(z.enum(['file', 'folder'])),
+  openLicence: call<void>().takes(OneModel),
+  loadModel: call<void>().takes(z.void()),
+  cancelLoad: call<void>().takes(z.void()),
+  unloadModel: call<void>().takes(z.void()),
+
+  setModelsFolder: call<void>().takes(z.enum(['pick', 'default'])),
+  setIdleMinutes: call<void>().takes(z.number().positive()),
+  /** With no `key` the saved one stays; an empty one removes it. No call gives the key back. */
+  setEndpoint: call<void>().takes(z.object({ settings: EndpointSettings.nullable(), key: z.string().optional() })),
+
+  /** The report; null when cancelled. */
+  diagnose: call<string | null>().takes(z.void()),
+  /** The name of the file saved; null when cancelled. */
+  saveTrace: call<string | null>().takes(z.void()),
+  stopDiagnostics: call<void>().takes(z.void()),
 }
 
 export type CallName = keyof typeof CALLS
@@ -51,20 +75,27 @@ export type Handlers = {
   [Name in CallName]: (argument: z.output<ArgumentSchema<Name>>) => CallValue<Name> | Promise<CallValue<Name>>
 }
 
+/** The screens besides the editor and the reviews. */
+export type Panel = 'models' | 'settings' | 'diagnostics'
+
 /** What the menu bar can ask of the page. */
-export type Command = 'new-review' | 'open-file' | 'open-model' | 'start-review' | 'stop-review'
+export type Command = 'new-review' | 'open-file' | 'open-model' | `show-${Panel}` | 'start-review' | 'stop-review'
 
 /** Everything that the host sends unasked. */
 export interface Pushes {
   events: readonly ReviewEvent[]
   command: Command
+  library: LibraryState
+  diagnostics: ModelProgress
 }
 
 /** The host as the page sees it. `File` is the DOM's, which this folder cannot name. */
 export type Api<File> = {
   readonly [Name in CallName]: (argument: CallArgument<Name>) => Promise<Result<CallValue<Name>>>
 } & {
-  readonly readDroppedFile: (file: File) => Promise<Result<OpenedFile>>
+  readonly openDropped: (file: File) => Promise<Result<Dropped>>
   readonly onEvents: (listener: (events: Pushes['events']) => void) => () => void
   readonly onCommand: (listener: (command: Pushes['command']) => void) => () => void
+  readonly onLibrary: (listener: (library: Pushes['library']) => void) => () => void
+  readonly onDiagnostics: (listener: (progress: Pushes['diagnostics']) => void) => () => void
 }

@@ -1,7 +1,12 @@
 import { X } from 'lucide-react'
+import type { Panel } from '../../shared/api'
 import { emptyReview } from '../../shared/state'
 import { Composer } from '../compose/Composer'
+import { Diagnostics } from '../diagnostics/Diagnostics'
+import { LicenceDialog } from '../library/LicenceDialog'
+import { Models } from '../library/Models'
 import { ReviewView } from '../review/ReviewView'
+import { Settings } from '../settings/Settings'
 import { Sidebar } from '../sidebar/Sidebar'
 import { IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
@@ -10,20 +15,29 @@ import { DropTarget } from './DropTarget'
 import { useApp } from './store'
 import './app.css'
 
+const PANELS = { models: Models, settings: Settings, diagnostics: Diagnostics }
+
+function ShownPanel({ panel }: { panel: Panel }) {
+  const library = useApp((state) => state.library)
+  const Screen = PANELS[panel]
+  return library && <Screen library={library} />
+}
+
 function ShownReview({ id }: { id: string }) {
   return <ReviewView review={useApp(({ reviews }) => reviews[id]) ?? emptyReview(id)} />
 }
 
 export function App() {
   const shown = useApp((state) => state.shown)
+  const panel = useApp((state) => state.panel)
   const problem = useApp((state) => state.problem)
   return (
     <div className="app">
       <Sidebar />
       <main>
         {/* Hidden and not removed, so that the editor keeps its undo history. */}
-        <Composer hidden={shown !== null} />
-        {shown !== null && <ShownReview key={shown} id={shown} />}
+        <Composer hidden={shown !== null || panel !== null} />
+        {panel ? <ShownPanel panel={panel} /> : shown !== null && <ShownReview key={shown} id={shown} />}
         {problem && (
           <div className="toast">
             <Notice tone="danger" action={<IconButton icon={X} label="Dismiss" onClick={() => showProblem(null)} />}>
@@ -32,6 +46,7 @@ export function App() {
           </div>
         )}
       </main>
+      <LicenceDialog />
       <DropTarget />
     </div>
   )

@@ -32,7 +32,7 @@ export function DropTarget() {
     isOver && (
       <div className="drop-target">
         <FileUp size={28} strokeWidth={1.5} />
-        Drop to open in the editor
+        Drop code to review it, or a model to use it
       </div>
     )
   )

@@ -1,4 +1,4 @@
-import type { Command, OpenedFile, Result } from '../../shared/api'
+import type { Command, OpenedFile, Panel, Result } from '../../shared/api'
 import type { ReviewEvent } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { type Draft, draftOf, requestOf } from '../compose/draft'
@@ -10,14 +10,25 @@ const { getState, setState } = useApp
 export const showProblem = (problem: string | null): void => setState({ problem })
 
 /** Undefined when the call failed, which the user is then told. */
-async function ask<Value>(call: Promise<Result<Value>>): Promise<Value | undefined> {
+export async function ask<Value>(call: Promise<Result<Value>>): Promise<Value | undefined> {
   const result = await call
   if (result.ok) return result.value
   showProblem(result.failure.message)
   return undefined
 }
 
-export const show = (review: string | null): void => setState({ shown: review, problem: null })
+export const show = (review: string | null): void => setState({ shown: review, panel: null, problem: null })
+
+export function showPanel(panel: Panel): void {
+  setState({ panel, problem: null })
+  // The settings could not be read. Asking again either mends that or says why the screen is empty.
+  if (!getState().library) void refreshLibrary()
+}
+
+export async function refreshLibrary(): Promise<void> {
+  const library = await ask(host.library())
+  if (library) setState({ library })
+}
 
 export const changeDraft = (change: Partial<Draft>): void =>
   setState(({ draft }) => ({ draft: { ...draft, ...change } }))
@@ -44,15 +55,20 @@ export function openInEditor(file: OpenedFile | null | undefined): void {
 export const pickFile = async (): Promise<void> => openInEditor(await ask(host.pickFile()))
 
 export async function dropFiles([file, ...others]: readonly File[]): Promise<void> {
-  if (others.length) showProblem('A review reads one file. Drop them one at a time.')
-  else if (file) openInEditor(await ask(host.readDroppedFile(file)))
+  if (others.length)
+    return showProblem('Drop one file at a time. For a model in shards, drop the first or their folder.')
+  const dropped = file && (await ask(host.openDropped(file)))
+  if (dropped?.kind === 'model') showPanel('models')
+  else openInEditor(dropped?.file)
 }
 
 let isStarting = false
 
 export async function startReview(): Promise<void> {
-  const { shown, draft } = getState()
-  if (shown !== null || !draft.text || isStarting) return
+  const { shown, panel, draft, library } = getState()
+  if (shown !== null || panel || !draft.text || isStarting) return
+  if (library?.inUse === null)
+    return showProblem('A review needs a model. Get one under Models, or name a server in Settings.')
   isStarting = true
   try {
     const started = await ask(host.startReview(requestOf(draft)))
@@ -67,9 +83,9 @@ export async function stopReview(): Promise<void> {
   if (review) await ask(host.stopReview({ review }))
 }
 
-export async function chooseModel(source: 'starter' | 'file'): Promise<void> {
-  const model = await ask(host.chooseModel(source))
-  if (model) setState({ model })
+export async function openModel(kind: 'file' | 'folder'): Promise<void> {
+  showPanel('models')
+  await ask(host.openModel(kind))
 }
 
 export const exportReview = (review: string, format: 'handoff' | 'patch') => ask(host.exportReview({ review, format }))
@@ -77,7 +93,10 @@ export const exportReview = (review: string, format: 'handoff' | 'patch') => ask
 const COMMANDS: Record<Command, () => unknown> = {
   'new-review': newReview,
   'open-file': pickFile,
-  'open-model': () => chooseModel('file'),
+  'open-model': () => openModel('file'),
+  'show-models': () => showPanel('models'),
+  'show-settings': () => showPanel('settings'),
+  'show-diagnostics': () => showPanel('diagnostics'),
   'start-review': startReview,
   'stop-review': stopReview,
 }
@@ -86,13 +105,18 @@ const COMMANDS: Record<Command, () => unknown> = {
 export async function connect(): Promise<void> {
   let early: ReviewEvent[] | null = []
   host.onCommand((command) => COMMANDS[command]())
+  host.onLibrary((library) => setState({ library }))
   host.onEvents((events) => {
     if (early) early.push(...events)
     else setState(({ reviews }) => ({ reviews: foldReviews(reviews, events) }))
   })
 
-  const [known = [], model = null] = await Promise.all([ask(host.reviews()), ask(host.model())])
+  // The command, or another app, may have changed the models while the user was away.
+  window.addEventListener('focus', refreshLibrary)
+  // Not awaited: looking for models on a slow disk must not hold up the reviews.
+  void refreshLibrary()
+  const known = (await ask(host.reviews())) ?? []
   const reviews = foldReviews(Object.fromEntries(known.map((review) => [review.id, review])), early)
   early = null
-  setState({ reviews, model, shown: known.at(-1)?.id ?? null })
+  setState({ reviews, shown: known.at(-1)?.id ?? null })
 }

@@ -1,7 +1,8 @@
 import { create } from 'zustand'
-import type { ModelChoice } from '../../shared/api'
+import type { Panel } from '../../shared/api'
 import type { ReviewEvent } from '../../shared/events'
 import { fold } from '../../shared/fold'
+import type { LibraryState } from '../../shared/library'
 import { emptyReview, type ReviewState } from '../../shared/state'
 import { BLANK_DRAFT, type Draft } from '../compose/draft'
 
@@ -12,8 +13,11 @@ interface AppState {
   readonly reviews: Reviews
   /** The review on show; null for the editor. */
   readonly shown: string | null
+  /** Covers the editor or the review while it is open. */
+  readonly panel: Panel | null
   readonly draft: Draft
-  readonly model: ModelChoice | null
+  /** A mirror of the host's models and settings; null until it first answers. */
+  readonly library: LibraryState | null
   /** What went wrong with the user's last action. */
   readonly problem: string | null
 }
@@ -22,7 +26,8 @@ export const useApp = create<AppState>(() => ({
   reviews: {},
   shown: null,
   draft: BLANK_DRAFT,
-  model: null,
+  panel: null,
+  library: null,
   problem: null,
 }))
 

@@ -4,6 +4,9 @@ import { changeDraft, openInEditor, pickFile, startReview } from '../app/actions
 import { shortcut } from '../app/host'
 import { useApp } from '../app/store'
 import { CodeEditor } from '../code/CodeEditor'
+import { LeavesMachine } from '../library/LeavesMachine'
+import { ModelBanner } from '../library/ModelBanner'
+import { remoteHost } from '../library/wording'
 import { describeSize } from '../review/wording'
 import { Button } from '../ui/Button'
 import { Options } from './Options'
@@ -11,6 +14,7 @@ import './compose.css'
 
 export function Composer({ hidden }: { hidden: boolean }) {
   const draft = useApp((state) => state.draft)
+  const remote = useApp(({ library }) => library && remoteHost(library))
   return (
     <form
       className="screen"
@@ -34,6 +38,8 @@ export function Composer({ hidden }: { hidden: boolean }) {
         </Button>
       </header>
 
+      <ModelBanner />
+
       <div className="compose-editor">
         <CodeEditor
           text={draft.text}
@@ -47,7 +53,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
             <h2>Paste code, or drop a file</h2>
             <p>
               Reviewers look for problems, skeptics try to refute them, and what survives gets a small, checked edit.
-              Your code stays on this machine.
+              {!remote && ' Your code stays on this machine.'}
             </p>
             <Button onClick={() => openInEditor({ name: 'orders.py', text: example })}>Try an example</Button>
           </div>
@@ -55,6 +61,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
       </div>
 
       <footer className="compose-footer">
+        {remote && <LeavesMachine host={remote} />}
         <textarea
           rows={2}
           aria-label="Task"

@@ -1,12 +1,12 @@
-import { Cpu, FolderOpen, Plus, RotateCcw } from 'lucide-react'
+import { Plus } from 'lucide-react'
 import { memo } from 'react'
 import type { ReviewState } from '../../shared/state'
-import { chooseModel, newReview, show } from '../app/actions'
+import { newReview, show } from '../app/actions'
 import { isMac, shortcut } from '../app/host'
 import { useApp } from '../app/store'
 import { outcomeOf, titleOf } from '../review/wording'
-import { IconButton } from '../ui/Button'
 import { StatusIcon } from '../ui/StatusIcon'
+import { SidebarFooter } from './SidebarFooter'
 import './sidebar.css'
 
 const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
@@ -27,27 +27,9 @@ const ReviewItem = memo(({ review, isShown }: { review: ReviewState; isShown: bo
   )
 })
 
-function ModelPicker() {
-  const model = useApp((state) => state.model)
-  return (
-    model && (
-      <section className="sidebar-model row" aria-label="Model">
-        <Cpu size={14} className="muted" />
-        <span className="grow truncate small" title={model.name}>
-          {model.name}
-        </span>
-        {!model.isStarter && (
-          <IconButton icon={RotateCcw} label="Use the starter model" onClick={() => chooseModel('starter')} />
-        )}
-        <IconButton icon={FolderOpen} label="Open a GGUF model…" onClick={() => chooseModel('file')} />
-      </section>
-    )
-  )
-}
-
 export function Sidebar() {
   const reviews = Object.values(useApp((state) => state.reviews)).reverse()
-  const shown = useApp((state) => state.shown)
+  const shown = useApp((state) => (state.panel ? undefined : state.shown))
   return (
     <nav className="sidebar" aria-label="Reviews">
       {/* On macOS the window's own buttons sit here. */}
@@ -68,7 +50,7 @@ export function Sidebar() {
         ))}
         {!reviews.length && <p className="small muted">Reviews stay here until you quit.</p>}
       </div>
-      <ModelPicker />
+      <SidebarFooter />
     </nav>
   )
 }

@@ -3,7 +3,7 @@ import { type ComponentProps, useEffect, useState } from 'react'
 
 interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
   readonly icon?: LucideIcon
-  readonly variant?: 'plain' | 'primary' | 'quiet'
+  readonly variant?: 'plain' | 'primary' | 'quiet' | 'danger'
 }
 
 export function Button({ icon: Icon, variant = 'plain', children, ...rest }: ButtonProps) {

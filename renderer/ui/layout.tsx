@@ -1,6 +1,22 @@
 import { ChevronRight, type LucideIcon } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 
+/** A whole screen that holds one column of sections. */
+export function Page(props: { title: string; subtitle?: string; actions?: ReactNode; children: ReactNode }) {
+  return (
+    <div className="screen">
+      <header className="title-bar">
+        <h1>{props.title}</h1>
+        <span className="grow truncate muted">{props.subtitle}</span>
+        {props.actions}
+      </header>
+      <div className="page">
+        <div className="page-column">{props.children}</div>
+      </div>
+    </div>
+  )
+}
+
 export function Section({ title, children }: { title: string; children: ReactNode }) {
   return (
     <section className="section">

@@ -1,13 +1,41 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
-import { _electron, test as base, type ElectronApplication, expect, type Page } from '@playwright/test'
+import { _electron, test as base, type ElectronApplication, expect, type Locator, type Page } from '@playwright/test'
+import { channel } from '../../electron/channels'
+import { starterPath } from '../../models/starter/starter'
+import { type MockHub, startMockHub } from '../support/mock-hub'
 
-/** Real Electron with a profile of its own. Any error in the page fails the test. */
-export const test = base.extend<{ model: string; app: ElectronApplication; window: Page }>({
+interface Fixtures {
+  /** The id in use at launch. Null is a first run. */
+  model: string | null
+  home: string
+  hub: MockHub
+  app: ElectronApplication
+  window: Page
+}
+
+/** Real Electron with a profile, a data folder and a hub of its own. Any error in the page fails the test. */
+export const test = base.extend<Fixtures>({
   model: ['starter', { option: true }],
-  app: async ({ model }, use, info) => {
+  home: async ({ model }, use, info) => {
+    const home = info.outputPath('home')
+    mkdirSync(join(home, 'models'), { recursive: true })
+    if (model === 'starter') symlinkSync(starterPath(), join(home, 'models', basename(starterPath())))
+    if (model) writeFileSync(join(home, 'settings.json'), JSON.stringify({ version: 1, model }))
+    await use(home)
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  hub: async ({}, use) => {
+    const hub = await startMockHub()
+    await use(hub)
+    await hub.close()
+  },
+  app: async ({ home, hub }, use, info) => {
+    const { OPENCLAW_LLM_ENDPOINT, HF_TOKEN, ...env } = process.env
     const app = await _electron.launch({
       args: ['.', `--user-data-dir=${info.outputPath('profile')}`],
-      env: { ...process.env, CROSSCHECK_MODEL: model },
+      env: { ...env, CROSSCHECK_HOME: home, HF_ENDPOINT: hub.url, HF_HOME: join(home, 'huggingface') },
     })
     await use(app)
     await app.close()
@@ -24,7 +52,26 @@ export const test = base.extend<{ model: string; app: ElectronApplication; windo
 
 export const editor = (window: Page) => window.getByRole('textbox', { name: 'Code to review' })
 export const region = (window: Page, name: string) => window.getByRole('region', { name, exact: true })
-export const button = (window: Page, name: string) => window.getByRole('button', { name, exact: true })
+export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true })
+
+export const row = (window: Page, name: string | RegExp) => window.getByRole('listitem', { name, exact: true })
+
+/** Sends the page what the main process would. */
+export const push = (app: ElectronApplication, name, payload) =>
+  app.evaluate(
+    ({ BrowserWindow }, { name, payload }) => BrowserWindow.getAllWindows()[0].webContents.send(name, payload),
+    { name: channel(name), payload },
+  )
+
+export const menu = (app: ElectronApplication, id: string) =>
+  app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id)
+
+/** The next native dialogs answer with this path. */
+export const willPick = (app: ElectronApplication, path: string) =>
+  app.evaluate(({ dialog }, path) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
+    dialog.showSaveDialog = async () => ({ canceled: false, filePath: path })
+  }, path)
 
 export async function paste(app: ElectronApplication, window: Page, text: string) {
   await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), text)

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { expect } from '@playwright/test'
-import { button, drop, editor, inspect, paste, region, test } from './app'
+import { button, drop, editor, inspect, menu, paste, region, test, willPick } from './app'
 
 test('a dropped file opens in the editor, and a binary one leaves it alone', async ({ window }, info) => {
   await inspect(window, 'empty')
@@ -26,22 +26,10 @@ test('an edit keeps the name of the file, and other code in its place does not',
   await expect(window.getByRole('heading', { level: 1 })).toHaveText('New review')
 })
 
-test('the menu opens a file and a model', async ({ app, window }) => {
-  const choose = (id, path) =>
-    app.evaluate(
-      ({ dialog, Menu }, { id, path }) => {
-        dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [path] })
-        Menu.getApplicationMenu().getMenuItemById(id).click()
-      },
-      { id, path },
-    )
-
-  await choose('open-file', resolve('examples/orders.py'))
+test('the menu opens a file', async ({ app, window }) => {
+  await willPick(app, resolve('examples/orders.py'))
+  await menu(app, 'open-file')
   await expect(editor(window)).toContainText('def find_orders')
-  await choose('open-model', resolve('larger.gguf'))
-  await expect(region(window, 'Model')).toHaveText('larger')
-  await button(window, 'Use the starter model').click()
-  await expect(region(window, 'Model')).toHaveText('Starter model')
 })
 
 test('blank input is refused with a reason and no verdict', async ({ app, window }) => {
@@ -56,7 +44,7 @@ test('the page has no Node, and its API takes no path', async ({ window }) => {
   const results = await window.evaluate(() =>
     Promise.all([
       crosscheck.startReview({ input: { kind: 'paths', paths: ['examples/orders.py'] } }),
-      crosscheck.readDroppedFile(new File([''], 'examples/orders.py')),
+      crosscheck.openDropped(new File([''], 'examples/orders.py')),
     ]),
   )
   expect(results).toMatchObject([{ failure: { code: 'usage' } }, { failure: { code: 'usage' } }])

@@ -3,7 +3,6 @@ import { expect } from '@playwright/test'
 import { button, inspect, paste, region, test } from './app'
 
 const CODE = 'def average(prices):\n    return sum(prices) / len(prices)\n'
-// The first run downloads and converts the model.
 const SLOW = { timeout: 540_000 }
 test.describe.configure({ timeout: 600_000 })
 

@@ -1,15 +1,17 @@
 import { expect, test, vi } from 'vitest'
-import { answer } from '../../../electron/answer'
-import { batched } from '../../../electron/batch'
-import { createHandlers } from '../../../electron/handlers'
+import { answer } from '../../../engine/api/answer'
+import { batched } from '../../../engine/api/batch'
+import { createHandlers } from '../../../engine/api/handlers'
 import { CALLS } from '../../../shared/api'
 
 const input = { kind: 'paste', text: 'x = 1' }
 
 function host(picked: string | null = null) {
   const service = { start: vi.fn(() => ({ id: 'one' })), reviews: () => [] }
-  const handlers = createHandlers(service, async () => picked)
-  return { service, call: (name, argument?) => answer(CALLS[name].argument, handlers[name], argument) }
+  const state = async () => ({ models: [{ id: 'listed' }] })
+  const library = { state, use: vi.fn(), pull: vi.fn(), pause: vi.fn(), remove: vi.fn() }
+  const handlers = createHandlers(service, library, { pickPath: async () => picked })
+  return { service, library, call: (name, argument?) => answer(CALLS[name].argument, handlers[name], argument) }
 }
 
 test.each([
@@ -26,13 +28,24 @@ test.each([
 })
 
 test.each([
-  ['/weights/big.gguf', '/weights/big.gguf'],
-  [null, 'starter'],
-])('after picking %s, a review uses %s', async (picked, model) => {
-  const { service, call } = host(picked)
-  await call('chooseModel', 'file')
-  expect(await call('startReview', { input })).toEqual({ ok: true, value: { review: 'one' } })
-  expect(service.start).toHaveBeenCalledWith(expect.objectContaining({ model, passes: 2 }))
+  ['/weights/big.gguf', [['/weights/big.gguf']]],
+  [null, []],
+])('picking %s puts %j in use', async (picked, used) => {
+  const { library, call } = host(picked)
+  await call('openModel', 'file')
+  expect(library.use.mock.calls).toEqual(used)
+})
+
+test.each([
+  ['chooseModel', 'use'],
+  ['pullModel', 'pull'],
+  ['pauseModel', 'pause'],
+  ['removeModel', 'remove'],
+])('%s takes a listed id and no path', async (name, method) => {
+  const { library, call } = host()
+  expect(await call(name, { id: 'weights/other.gguf' })).toMatchObject({ failure: { code: 'usage' } })
+  expect(await call(name, { id: 'listed' })).toMatchObject({ ok: true })
+  expect(library[method].mock.calls).toEqual([['listed']])
 })
 
 test('a picked file arrives with its name and not its path', async () => {

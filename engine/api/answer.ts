@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import type { Result } from '../shared/api'
-import { CrosscheckError, describeIssues, toFailure } from '../shared/errors'
+import type { Result } from '../../shared/api'
+import { CrosscheckError, describeIssues, toFailure } from '../../shared/errors'
 
 /** Parses a call's argument, runs its handler, and turns any error into a coded result. Knows no transport. */
 export async function answer<Argument, Value>(

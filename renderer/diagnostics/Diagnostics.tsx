@@ -1,0 +1,69 @@
+import type { LibraryState } from '../../shared/library'
+import { ask } from '../app/actions'
+import { host } from '../app/host'
+import { describeMachine } from '../library/wording'
+import { Button, CopyButton } from '../ui/Button'
+import { Page, Section } from '../ui/layout'
+import { Notice } from '../ui/Notice'
+import { Progress } from '../ui/Progress'
+import { diagnose, saveTrace, useDiagnostics } from './store'
+
+export function Diagnostics({ library }: { library: LibraryState }) {
+  const { progress, report, trace, failure } = useDiagnostics()
+  const isRunning = progress !== null
+  return (
+    <Page
+      title="Diagnostics"
+      subtitle={describeMachine(library.machine)}
+      actions={report && <CopyButton label="Copy report" text={() => report} />}
+    >
+      <div className="group">
+        <div>
+          <div className="row">
+            <div className="grow">
+              <h2>Check this machine</h2>
+              <p className="small muted">
+                Chip, memory, back end, fit and measured speed, ready to paste into a bug report.
+              </p>
+            </div>
+            <Button variant="primary" disabled={isRunning} onClick={diagnose}>
+              Run diagnostics
+            </Button>
+          </div>
+        </div>
+        <div>
+          <div className="row">
+            <div className="grow">
+              <h2>Trace a review</h2>
+              <p className="small muted">
+                Reviews a built-in example and saves every prompt, thought, answer and timing. None of your code is in
+                it.
+              </p>
+            </div>
+            <Button disabled={isRunning} onClick={saveTrace}>
+              Save a trace…
+            </Button>
+          </div>
+          {trace && !isRunning && <Notice tone="neutral">Saved {trace}.</Notice>}
+        </div>
+        {progress && (
+          <div>
+            <div className="row">
+              <p className="grow" role="status">
+                {progress.message}
+              </p>
+              <Button onClick={() => ask(host.stopDiagnostics())}>Cancel</Button>
+            </div>
+            <Progress label="Diagnostics" fraction={progress.fraction} />
+          </div>
+        )}
+      </div>
+      {failure && <Notice tone="danger">{failure}</Notice>}
+      {report && (
+        <Section title="Report">
+          <pre className="snippet">{report}</pre>
+        </Section>
+      )}
+    </Page>
+  )
+}

@@ -1,0 +1,36 @@
+import { create } from 'zustand'
+import type { Result } from '../../shared/api'
+import type { ModelProgress } from '../../shared/model'
+import { host } from '../app/host'
+
+interface DiagnosticsState {
+  /** Null while nothing runs. */
+  readonly progress: ModelProgress | null
+  readonly report: string | null
+  /** The name of the last trace saved. */
+  readonly trace: string | null
+  readonly failure: string | null
+}
+
+/** Outside the screen, so that a run carries on while the user looks at something else. */
+export const useDiagnostics = create<DiagnosticsState>(() => ({
+  progress: null,
+  report: null,
+  trace: null,
+  failure: null,
+}))
+
+const { setState } = useDiagnostics
+
+async function run(outcome: 'report' | 'trace', call: () => Promise<Result<string | null>>): Promise<void> {
+  setState({ progress: { message: 'Starting', fraction: null }, failure: null })
+  const stopListening = host.onDiagnostics((progress) => setState({ progress }))
+  const result = await call()
+  stopListening()
+  setState({ progress: null })
+  if (!result.ok) setState({ failure: result.failure.message })
+  else if (result.value !== null) setState({ [outcome]: result.value })
+}
+
+export const diagnose = (): Promise<void> => run('report', () => host.diagnose())
+export const saveTrace = (): Promise<void> => run('trace', () => host.saveTrace())

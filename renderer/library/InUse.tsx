@@ -1,0 +1,78 @@
+import type { LibraryState } from '../../shared/library'
+import type { ModelInfo } from '../../shared/model'
+import { ENDPOINT } from '../../shared/settings'
+import { count } from '../../shared/words'
+import { ask } from '../app/actions'
+import { host } from '../app/host'
+import { useApp } from '../app/store'
+import { Badge } from '../ui/Badge'
+import { Button } from '../ui/Button'
+import { Section } from '../ui/layout'
+import { Notice } from '../ui/Notice'
+import { Progress } from '../ui/Progress'
+import { modelById } from './shelves'
+import { TestConnection } from './TestConnection'
+import { nameInUse, readiness } from './wording'
+
+const BACKENDS: Record<ModelInfo['backend'], string> = {
+  metal: 'Loaded on Metal',
+  cuda: 'Loaded on CUDA',
+  vulkan: 'Loaded on Vulkan',
+  cpu: 'Loaded on the CPU',
+  endpoint: 'Connected',
+}
+
+function describeHost({ host: status, inUse }: LibraryState): string {
+  if (status.kind === 'loading') return status.progress.message
+  if (status.kind === 'empty') return inUse === ENDPOINT ? 'The server holds the model.' : 'Loads when a review starts.'
+  const { name, backend, contextSize, parallel } = status.model
+  return `${BACKENDS[backend]}: ${name} · ${count(contextSize, 'token')} of context · ${count(parallel, 'call')} at once`
+}
+
+/** The model that reviews use, and whether it is in memory. */
+export function InUse({ library }: { library: LibraryState }) {
+  const isReviewing = useApp(({ reviews }) => Object.values(reviews).some(({ ending }) => !ending))
+  const { host: status, inUse } = library
+  const isEndpoint = inUse === ENDPOINT
+  const model = modelById(library, inUse)
+  const canLoad = model?.presence.kind === 'ready' && !model.crashed
+  return (
+    <Section title="In use">
+      <div className="group">
+        <div>
+          <div className="model-head">
+            <div className="grow">
+              <div className="row model-name">
+                <h3>{nameInUse(library)}</h3>
+                <Badge {...readiness(library)} />
+              </div>
+              <p className="small muted" role="status">
+                {describeHost(library)}
+              </p>
+            </div>
+            {isEndpoint && <TestConnection />}
+            {status.kind === 'empty' && !isEndpoint && (
+              <Button disabled={!canLoad} onClick={() => ask(host.loadModel())}>
+                Load
+              </Button>
+            )}
+            {status.kind === 'loading' && <Button onClick={() => ask(host.cancelLoad())}>Cancel</Button>}
+            {status.kind === 'loaded' && (
+              <Button
+                disabled={isReviewing}
+                title={isReviewing ? 'A review is using it' : undefined}
+                onClick={() => ask(host.unloadModel())}
+              >
+                Unload
+              </Button>
+            )}
+          </div>
+          {status.kind === 'loading' && <Progress label="Loading the model" fraction={status.progress.fraction} />}
+          {status.kind === 'loaded' && status.model.caveats.length > 0 && (
+            <Notice tone="warning">{status.model.caveats.join(' ')}</Notice>
+          )}
+        </div>
+      </div>
+    </Section>
+  )
+}

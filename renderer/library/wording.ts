@@ -1,0 +1,71 @@
+import prettyBytes from 'pretty-bytes'
+import type { DownloadProgress, LibraryModel, LibraryState, Machine } from '../../shared/library'
+import { ENDPOINT } from '../../shared/settings'
+import type { Mark } from '../ui/tone'
+import { modelById } from './shelves'
+
+/** Null for what Crosscheck downloaded itself, which is also all that it ever deletes. */
+export const FOUND_IN: Record<LibraryModel['origin'], string | null> = {
+  catalogue: null,
+  hub: null,
+  starter: null,
+  added: 'Opened by you',
+  'lm-studio': 'Found in LM Studio',
+  'hugging-face-cache': 'Found in the Hugging Face cache',
+}
+
+export const describeMachine = ({ chip, memoryBytes }: Machine): string =>
+  `${chip} · ${Math.round(memoryBytes / 2 ** 30)} GB of memory`
+
+export function describeTimeLeft(seconds: number): string {
+  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s left`
+  const minutes = Math.round(seconds / 60)
+  return minutes < 60 ? `${minutes} min left` : `${Math.floor(minutes / 60)} h ${minutes % 60} min left`
+}
+
+export const describeShare = (part: number, whole: number): string =>
+  whole ? `${prettyBytes(part)} of ${prettyBytes(whole)}` : prettyBytes(part)
+
+export const fractionOf = ({ receivedBytes, totalBytes }: DownloadProgress): number | null =>
+  totalBytes ? receivedBytes / totalBytes : null
+
+export function describeDownload({ phase, receivedBytes, totalBytes, bytesPerSecond, secondsLeft }: DownloadProgress) {
+  if (phase === 'preparing') return 'Preparing…'
+  const notes = {
+    retrying: ['Interrupted, trying again…'],
+    verifying: ['Verifying…'],
+    receiving: [
+      bytesPerSecond !== null && `${prettyBytes(bytesPerSecond)}/s`,
+      secondsLeft !== null && describeTimeLeft(secondsLeft),
+    ],
+  }
+  return [describeShare(receivedBytes, totalBytes), ...notes[phase]].filter(Boolean).join(' · ')
+}
+
+export function hostOf(url: string): string {
+  try {
+    return new URL(url).host || url
+  } catch {
+    return url
+  }
+}
+
+/** Where the next review would send the code; null if it stays on this machine. */
+export const remoteHost = ({ inUse, endpoint }: LibraryState): string | null =>
+  inUse === ENDPOINT && endpoint?.leavesMachine ? hostOf(endpoint.url) : null
+
+export function nameInUse(library: LibraryState): string {
+  if (library.inUse === ENDPOINT && library.endpoint) return hostOf(library.endpoint.url)
+  return modelById(library, library.inUse)?.name ?? 'No model yet'
+}
+
+/** Whether a review can start now, and on what terms. */
+export function readiness(library: LibraryState): Mark {
+  if (remoteHost(library)) return { word: 'Code leaves this machine', tone: 'warning' }
+  if (library.inUse === ENDPOINT) return { word: 'Server on this machine', tone: 'success' }
+  if (library.host.kind === 'loading') return { word: 'Loading', tone: 'accent' }
+  const model = modelById(library, library.inUse)
+  if (model?.crashed) return { word: 'Crashed last time', tone: 'danger' }
+  if (library.readyOffline) return { word: 'Ready to work offline', tone: 'success' }
+  return model ? { word: 'Not available', tone: 'warning' } : { word: 'Choose one in Models', tone: 'neutral' }
+}

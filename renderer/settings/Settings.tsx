@@ -1,0 +1,60 @@
+import type { LibraryState } from '../../shared/library'
+import { count } from '../../shared/words'
+import { ask } from '../app/actions'
+import { host } from '../app/host'
+import { Button } from '../ui/Button'
+import { Page, Section } from '../ui/layout'
+import { EndpointForm } from './EndpointForm'
+import './settings.css'
+
+const IDLE_MINUTES = [2, 5, 10, 30, 60, 240]
+
+export function Settings({ library }: { library: LibraryState }) {
+  const { idleMinutes, modelsFolder } = library.settings
+  const idleChoices = [...new Set([...IDLE_MINUTES, idleMinutes])].sort((a, b) => a - b)
+  return (
+    <Page title="Settings" subtitle="Shared with the crosscheck command">
+      <Section title="Models on this machine">
+        <div className="group">
+          <div>
+            <div className="row">
+              <div className="grow">
+                <h3>Models folder</h3>
+                <p className="small prose">{library.modelsFolder}</p>
+                <p className="small muted">New downloads go here. Earlier ones stay where they are, and still work.</p>
+              </div>
+              {modelsFolder !== null && (
+                <Button onClick={() => ask(host.setModelsFolder('default'))}>Use default</Button>
+              )}
+              <Button onClick={() => ask(host.setModelsFolder('pick'))}>Change…</Button>
+            </div>
+          </div>
+          <div>
+            <div className="row">
+              <div className="grow">
+                <h3>Unload when idle</h3>
+                <p className="small muted">Gives the memory back. The next review loads the model again.</p>
+              </div>
+              <div className="option">
+                <select
+                  aria-label="Unload when idle"
+                  value={idleMinutes}
+                  onChange={({ target }) => ask(host.setIdleMinutes(Number(target.value)))}
+                >
+                  {idleChoices.map((minutes) => (
+                    <option key={minutes} value={minutes}>
+                      After {count(minutes, 'minute')}
+                    </option>
+                  ))}
+                </select>
+              </div>
+            </div>
+          </div>
+        </div>
+      </Section>
+      <Section title="Endpoint">
+        <EndpointForm library={library} />
+      </Section>
+    </Page>
+  )
+}

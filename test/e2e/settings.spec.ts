@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs'
+import { expect } from '@playwright/test'
+import { scriptedEndpoint } from '../support/scripted-endpoint'
+import { button, inspect, menu, region, test, willPick } from './app'
+
+test.use({ model: null })
+
+const KEY = 'key-for-this-test'
+let server: Awaited<ReturnType<typeof scriptedEndpoint>>
+test.beforeEach(async () => {
+  server = await scriptedEndpoint()
+})
+test.afterEach(() => server.close())
+
+async function setEndpoint(app, window) {
+  await menu(app, 'show-settings')
+  await window.getByLabel('URL').fill(server.url)
+  await window.getByLabel('API key').fill(KEY)
+  await window.getByLabel('Model name').fill('scripted')
+  await button(window, 'Save and use').click()
+  await expect(region(window, 'Model')).toContainText('Server on this machine')
+}
+
+test('a review goes through the endpoint in Settings, and the key never comes back', async ({ app, window, home }) => {
+  await setEndpoint(app, window)
+  await expect(window.getByLabel('API key')).toHaveValue('')
+  await button(window, 'Test connection').click()
+  await expect(window.getByText('Connected')).toBeVisible()
+  await window.getByLabel('Unload when idle').selectOption('30')
+  await willPick(app, home)
+  await button(window, 'Change…').click()
+  await expect(button(window, 'Use default')).toBeVisible()
+  await inspect(window, 'settings')
+
+  await button(window, 'New review').click()
+  await button(window, 'Try an example').click()
+  await button(window, 'Review').click()
+  await expect(region(window, 'Verdict')).toContainText('Approved')
+  expect(server.requests[0]).toMatchObject({ headers: { authorization: `Bearer ${KEY}` }, body: { model: 'scripted' } })
+
+  const known = await window.evaluate(() => Promise.all([crosscheck.library(), crosscheck.reviews()]))
+  expect(known[0].value.settings).toMatchObject({ idleMinutes: 30, modelsFolder: home })
+  expect(JSON.stringify(known)).not.toContain(KEY)
+})
+
+test('diagnostics give a report to copy and a trace to keep', async ({ app, window }, info) => {
+  await setEndpoint(app, window)
+  await button(window, 'Diagnostics').click()
+  await button(window, 'Run diagnostics').click()
+  await button(window, 'Copy report').click()
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain('scripted')
+
+  const path = info.outputPath('trace.json')
+  await willPick(app, path)
+  await button(window, 'Save a trace…').click()
+  await expect(window.getByRole('note')).toHaveText('Saved trace.json.')
+  const trace = readFileSync(path, 'utf8')
+  expect(JSON.parse(trace).calls.length).toBeGreaterThan(0)
+  expect(trace).not.toContain(KEY)
+  await inspect(window, 'diagnostics')
+})
