@@ -85,12 +85,13 @@ export class ModelHost {
     this.#events.emit('unused')
     if (!this.#loaded) return
     const since = Date.now()
-    this.#idleCheck = setInterval(() => {
-      if (Date.now() - since < this.options.idleMs() && !this.#custody.isWanted) return
+    const check = async () => {
+      if (!this.#custody.isWanted && Date.now() - since < this.options.idleMs()) return
       clearInterval(this.#idleCheck)
-      // Nobody is there to be told of a failure, and the hold is given up either way.
-      this.#unloadIfUnused().catch(() => {})
-    }, IDLE_CHECK_MS).unref()
+      await this.#unloadIfUnused()
+    }
+    // Nobody is there to be told of a failure, and an unload gives up its hold either way.
+    this.#idleCheck = setInterval(() => check().catch(() => {}), IDLE_CHECK_MS).unref()
   }
 
   async unload(): Promise<void> {

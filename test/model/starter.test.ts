@@ -1,19 +1,19 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
-import { ModelHost } from '../../models/host'
+import { beforeAll, expect, test } from 'vitest'
 import type { CallProgress, Model } from '../../models/model'
-import { call, code, opening, running, VOTE } from './support'
+import { ensureStarter, STARTER_SETTINGS } from '../../models/starter/starter'
+import { call, code, opening, running, suiteHost, VOTE } from './support'
 
-const host = new ModelHost()
+const host = suiteHost()
+const acquire = async () => host.acquire(await ensureStarter(opening), STARTER_SETTINGS, opening)
 let model: Model
 beforeAll(async () => {
-  model = await host.acquire('starter', opening)
+  model = await acquire()
 })
-afterAll(() => host.dispose())
 
 test('the starter says what it is, and stays loaded', async () => {
   expect(model.info).toMatchObject({ contextSize: 8192, caveats: [expect.stringContaining('poor reviewer')] })
   expect(model.profile.thoughtBudget.deep.review).toBe(0)
-  expect(await host.acquire(undefined, opening)).toBe(model)
+  expect(await acquire()).toBe(model)
 })
 
 test('the converted weights can write Python, and the stream adds up to the answer', async () => {

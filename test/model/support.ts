@@ -1,4 +1,8 @@
+import { mkdtempSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { afterAll, vi } from 'vitest'
+import { ModelHost } from '../../models/host'
 import type { AnswerSchema, Call } from '../../models/model'
 
 export const TOY_MODEL =
@@ -6,6 +10,26 @@ export const TOY_MODEL =
 
 export const running = { signal: new AbortController().signal }
 export const opening = { ...running, onProgress: () => {} }
+
+/** A host that waits for no Crosscheck but those with the same `home`. */
+export function hostIn(home: string, options = {}) {
+  const before = process.env.CROSSCHECK_HOME
+  vi.stubEnv('CROSSCHECK_HOME', home)
+  const host = new ModelHost({ holder: 'a test', idleMs: () => Infinity, onChange: () => {}, ...options })
+  vi.stubEnv('CROSSCHECK_HOME', before)
+  return host
+}
+
+/** Lasts for a whole file or `describe`. */
+export function suiteHost() {
+  const home = mkdtempSync(join(tmpdir(), 'crosscheck-test-'))
+  const host = hostIn(home)
+  afterAll(async () => {
+    await host.dispose()
+    rmSync(home, { recursive: true })
+  })
+  return host
+}
 
 export const VOTE: AnswerSchema = {
   type: 'object',

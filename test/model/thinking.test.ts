@@ -2,11 +2,11 @@ import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { getLlama, LlamaContextSequence, resolveChatWrapper } from 'node-llama-cpp'
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
-import { ModelHost } from '../../models/host'
+import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { inspectGguf } from '../../models/gguf-file'
 import { ChatFormat } from '../../models/llama/chat-format'
 import type { Model } from '../../models/model'
-import { call, code, opening, running, TOY_MODEL, VOTE } from './support'
+import { call, code, opening, running, suiteHost, TOY_MODEL, VOTE } from './support'
 
 async function scratch() {
   const folder = await mkdtemp(join(tmpdir(), 'crosscheck-test-'))
@@ -15,12 +15,12 @@ async function scratch() {
 }
 
 describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and template", () => {
-  const host = new ModelHost()
+  const host = suiteHost()
+  const acquire = async (path) => host.acquire(await inspectGguf(path), {}, opening)
   let model: Model
   beforeAll(async () => {
-    model = await host.acquire(TOY_MODEL, opening)
+    model = await acquire(TOY_MODEL)
   })
-  afterAll(() => host.dispose())
   afterEach(() => {
     vi.unstubAllEnvs()
     vi.restoreAllMocks()
@@ -112,8 +112,8 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
   test('a wrong path keeps the loaded model', async () => {
     const cut = join(await scratch(), 'cut.gguf')
     await writeFile(cut, (await readFile(TOY_MODEL ?? '')).subarray(0, 400_000))
-    await expect(host.acquire(cut, opening)).rejects.toThrow(/truncated.*Download it again/)
-    expect(await host.acquire(TOY_MODEL, opening)).toBe(model)
+    await expect(acquire(cut)).rejects.toThrow(/truncated.*Download it again/)
+    expect(await acquire(TOY_MODEL)).toBe(model)
   })
 
   test('a failed decode fails its calls, and the model is then loaded afresh', async () => {
@@ -124,7 +124,7 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
       code: 'model',
       message: expect.stringContaining('memory'),
     })
-    model = await host.acquire(TOY_MODEL, opening)
+    model = await acquire(TOY_MODEL)
     expect(await together(1, 'Mended.')).toHaveLength(1)
   })
 
