@@ -28,10 +28,10 @@ export function otherAppsFolders(): { origin: LibraryModel['origin']; folder: st
 
 export const modelNameOf = (path: string): string => basename(parseGgufShardFilename(path)?.prefix ?? path, '.gguf')
 
-/** Models with all their shards, without reading any of them. A vision projector is a GGUF too, but no model. */
+/** Models with all their shards, without reading any of them. Vision projectors and our own downloads are left out. */
 export async function modelsIn(folder: string, deep = 6): Promise<FoundModel[]> {
   const options = { cwd: folder, absolute: true, stats: true, deep, suppressErrors: true } as const
-  const files = await globby('**/*.gguf', { ...options, ignore: ['**/*mmproj*'] }).catch(() => [])
+  const files = await globby('**/*.gguf', { ...options, ignore: ['**/*mmproj*', 'hf--*/**'] }).catch(() => [])
   const models = groupBy(
     files.sort((a, b) => a.path.localeCompare(b.path)),
     ({ path }) => parseGgufShardFilename(path)?.prefix ?? path,
