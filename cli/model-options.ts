@@ -20,7 +20,7 @@ export const modelCommand = (name: string) =>
         'an OpenAI-compatible server; its key comes from CROSSCHECK_ENDPOINT_KEY',
       ).conflicts('model'),
     )
-    .option('--endpoint-model <name>', "the model to ask the server for (default: the server's first)")
+    .option('--endpoint-model <name>', 'the model to ask the server for (default: the one it has loaded)')
     .option('--endpoint-context <tokens>', "the server's context size", wholeNumber)
     .option('--endpoint-parallel <n>', 'requests to make at once (default: 4)', wholeNumber)
     .option('--endpoint-timeout <seconds>', 'the longest silence to wait through (default: 300)', wholeNumber)
@@ -49,7 +49,11 @@ export async function withLibrary<Result>(
   const status = new StatusLine(process.stderr)
   const interrupt = new AbortController()
   for (const name of ['SIGINT', 'SIGTERM']) {
-    process.once(name, () => interrupt.abort(new CrosscheckError('model', 'Stopped.')))
+    process.on(name, function stop() {
+      interrupt.abort(new CrosscheckError('model', 'Stopped.'))
+      // Not `once`: node-llama-cpp's listener runs next, and ends the process if it finds itself alone.
+      setImmediate(() => process.off(name, stop))
+    })
   }
   try {
     const onProgress: Session['onProgress'] = (progress) => status.showStep(progress)

@@ -49,8 +49,7 @@ const thinking = (sampling: Sampling, settings: LoadSettings = {}): LoadSettings
 })
 
 const QWEN_SAMPLING = { temperature: 0.6, topP: 0.95, topK: 20, minP: 0 }
-// Four sequences of 16k are 15.5 GiB of cache, which fits beside the default weights under Metal's lower limit.
-const M2_7 = thinking({ temperature: 1, topP: 0.95, topK: 40, minP: 0.01 }, { contextSize: 16_384 })
+const M2_7 = thinking({ temperature: 1, topP: 0.95, topK: 40, minP: 0.01 })
 const QWEN = thinking(QWEN_SAMPLING)
 // Its template's default effort thinks past any budget.
 const QWEN_3_8 = thinking(QWEN_SAMPLING, { templateParameters: { reasoning_effort: 'medium' } })
@@ -86,7 +85,7 @@ const qwen27b = (quant: string, gigabytes: number, memoryGb: number, description
 
 export const CATALOGUE: readonly CatalogueEntry[] = [
   {
-    ...minimax('UD-IQ3_S', 84, 'The flagship, with room left for four reviewers at once and for Xcode.'),
+    ...minimax('UD-IQ3_S', 84, 'The flagship, with room left for several reviewers at once and for Xcode.'),
     id: 'm2.7',
     name: 'MiniMax M2.7',
     best: true,

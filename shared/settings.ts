@@ -3,11 +3,11 @@ import { z } from 'zod'
 export const EndpointSettings = z.object({
   /** With or without `/v1`. */
   url: z.string(),
-  /** Default: the first model that the server lists. */
+  /** Default: the model that the server has loaded, or else the first that it lists. */
   model: z.string().optional(),
   /** Default: what the server reports, or else 32,768. */
   contextSize: z.int().min(1024).optional(),
-  /** Requests at once. Default: 4. */
+  /** Requests at once. Default: what the server reports, or else 4. */
   parallel: z.int().min(1).max(256).optional(),
   /** The longest silence before a request is given up. Default: 300. */
   timeoutSeconds: z.number().positive().optional(),

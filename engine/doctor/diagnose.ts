@@ -38,7 +38,9 @@ async function* examineModel(library: ModelLibrary, options: OpenOptions, id: st
     return
   }
   yield ['Model', id]
-  if (id !== ENDPOINT) yield ['Fit', (await library.planFit(id, options)).summary]
+  // Estimating runs llama.cpp on the file, which is not done unasked to a model that crashed.
+  const hasCrashed = (await library.state()).models.some((model) => model.id === id && model.crashed)
+  if (id !== ENDPOINT && !hasCrashed) yield ['Fit', (await library.planFit(id, options)).summary]
 
   const { model, release } = await library.acquire(id, options)
   try {

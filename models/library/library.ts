@@ -249,7 +249,10 @@ export class ModelLibrary {
   }
 
   async #find(idOrPath: string): Promise<StoredModel | undefined> {
-    return (await this.#models()).find(({ id }) => id === idOrPath || id === resolve(idOrPath))
+    const path = resolve(idOrPath)
+    return (await this.#models()).find(
+      ({ id, presence }) => id === idOrPath || id === path || (presence.kind === 'ready' && presence.path === path),
+    )
   }
 
   async #pathOf(idOrPath: string): Promise<string> {

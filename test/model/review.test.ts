@@ -1,9 +1,12 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { dataFolder } from '../../models/home'
 import { ModelLibrary } from '../../models/library/library'
 import { ReviewResult } from '../../shared/result'
-import { crosscheck } from '../support/command'
+import { COMMAND, crosscheck } from '../support/command'
 import { kindOf, problem, report, reviewWith, scriptedModel, vote } from '../support/scripted-model'
 
 test('the command prints a whole result from real inference, and its progress apart', async () => {
@@ -56,4 +59,19 @@ test('handed a finding, the starter votes on it and attempts an edit', async ({ 
   const { state, events } = await reviewBy('edit', 'judge')
   expect(Object.values(state.calls).find(({ purpose }) => purpose === 'revise').answer).toContain('"replacements"')
   expect(events.filter(({ type }) => type === 'edit-accepted' || type === 'edit-rejected')).not.toEqual([])
+})
+
+test('Ctrl-C stops the model and still prints a result', async () => {
+  const child = spawn(process.execPath, [
+    COMMAND,
+    'review',
+    'examples/orders.py',
+    '--model',
+    'starter',
+    '--format',
+    'json',
+  ])
+  child.stderr.on('data', (chunk) => String(chunk).includes('Pass 1: review') && child.kill('SIGINT'))
+  const [stdout] = await Promise.all([text(child.stdout), once(child, 'close')])
+  expect(JSON.parse(stdout).incomplete).toContain('The review was stopped.')
 })
