@@ -1,5 +1,6 @@
 import { ClipboardPaste, FolderOpen } from 'lucide-react'
 import example from '../../examples/orders.py?raw'
+import { ENDPOINT } from '../../shared/settings'
 import { changeDraft, openInEditor, pickFile, startReview } from '../app/actions'
 import { shortcut } from '../app/host'
 import { useApp } from '../app/store'
@@ -14,6 +15,8 @@ import './compose.css'
 
 export function Composer({ hidden }: { hidden: boolean }) {
   const draft = useApp((state) => state.draft)
+  // Even a local server may pass the code on.
+  const usesEndpoint = useApp(({ library }) => library?.inUse === ENDPOINT)
   const remote = useApp(({ library }) => library && remoteHost(library))
   return (
     <form
@@ -53,7 +56,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
             <h2>Paste code, or drop a file</h2>
             <p>
               Reviewers look for problems, skeptics try to refute them, and what survives gets a small, checked edit.
-              {!remote && ' Your code stays on this machine.'}
+              {!usesEndpoint && ' Your code stays on this machine.'}
             </p>
             <Button onClick={() => openInEditor({ name: 'orders.py', text: example })}>Try an example</Button>
           </div>

@@ -56,7 +56,15 @@ export function InUse({ library }: { library: LibraryState }) {
                 Load
               </Button>
             )}
-            {status.kind === 'loading' && <Button onClick={() => ask(host.cancelLoad())}>Cancel</Button>}
+            {status.kind === 'loading' && (
+              <Button
+                disabled={isReviewing}
+                title={isReviewing ? 'Stop the review to cancel' : undefined}
+                onClick={() => ask(host.cancelLoad())}
+              >
+                Cancel
+              </Button>
+            )}
             {status.kind === 'loaded' && (
               <Button
                 disabled={isReviewing}

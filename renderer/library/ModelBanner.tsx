@@ -37,8 +37,8 @@ function FirstModel({ library }: { library: LibraryState }) {
         )}
       </div>
       {small?.presence.kind === 'absent' && (
-        <Button title={small.name} onClick={() => download(small)}>
-          Get a small one meanwhile ({prettyBytes(small.bytes)})
+        <Button title={`Download ${small.name} (${prettyBytes(small.bytes)})`} onClick={() => download(small)}>
+          Small one meanwhile
         </Button>
       )}
       <Button variant="quiet" onClick={() => showPanel('models')}>

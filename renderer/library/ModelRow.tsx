@@ -62,7 +62,7 @@ export function Transfer({ model: { name, bytes, presence } }: { model: LibraryM
   return (
     <div className="transfer" data-paused={presence.kind === 'partial'}>
       <Progress label={`Download of ${name}`} fraction={fraction} />
-      <p className="small muted">{words}</p>
+      <p className="small muted truncate">{words}</p>
     </div>
   )
 }

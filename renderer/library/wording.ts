@@ -62,7 +62,7 @@ export function nameInUse(library: LibraryState): string {
 /** Whether a review can start now, and on what terms. */
 export function readiness(library: LibraryState): Mark {
   if (remoteHost(library)) return { word: 'Code leaves this machine', tone: 'warning' }
-  if (library.inUse === ENDPOINT) return { word: 'Server on this machine', tone: 'success' }
+  if (library.inUse === ENDPOINT) return { word: 'Local server', tone: 'success' }
   if (library.host.kind === 'loading') return { word: 'Loading', tone: 'accent' }
   const model = modelById(library, library.inUse)
   if (model?.crashed) return { word: 'Crashed last time', tone: 'danger' }

@@ -44,7 +44,7 @@ export const test = base.extend<Fixtures>({
     const window = await app.firstWindow()
     const errors = []
     window.on('pageerror', (error) => errors.push(error))
-    await expect(window.getByRole('region', { name: 'Model' })).toBeVisible()
+    await expect(region(window, 'Model')).toBeVisible()
     await use(window)
     expect(errors).toEqual([])
   },

@@ -53,7 +53,9 @@ test('a 128 GB Mac is offered M2.7, and its licence comes before the download', 
     secondsLeft: 4818,
   }
   await showM4Max(app, window, { 'm2.7': { presence: { kind: 'downloading', progress } } })
-  await expect(window.getByRole('button', { name: 'Get a small one meanwhile' })).toBeVisible()
+  await expect(window.getByRole('button', { name: 'Small one meanwhile' })).toBeVisible()
+  await window.setViewportSize({ width: 900, height: 600 })
+  await window.screenshot({ path: test.info().outputPath('downloading.png') })
   await button(window, 'All models').click()
   await expect(window.getByRole('main').getByRole('listitem').first()).toContainText(
     '31 GB of 84 GB · 11 MB/s · 1 h 20 min left',

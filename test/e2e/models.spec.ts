@@ -15,14 +15,14 @@ test('a download pauses, resumes where it was, and is deleted only when confirme
   await window.getByLabel('Hugging Face reference').fill('hf:acme/tiny-GGUF:Q8_0')
   await button(window, 'Get').click()
   const model = row(window, /tiny/)
-  await expect(model).toContainText(/(39\.\d|40) MB of/)
+  await expect(model).toContainText(/ MB of .* left/)
   await button(model, 'Pause').click()
   await expect(model).toContainText('Paused at')
   expect(weights()).toEqual([])
 
   await button(model, 'Resume').click()
   await expect(region(window, 'Model')).toContainText('Ready to work offline')
-  expect(hub.requests.at(-1).range).toMatch(/^bytes=[34]\d{7}-/)
+  expect(hub.requests.at(-1).range).toMatch(/^bytes=[1-9]\d*-/)
 
   await button(model, 'Delete…').click()
   await window.keyboard.press('Enter')

@@ -1,15 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
-import { scriptedEndpoint } from '../support/scripted-endpoint'
+import { loopbackEndpoint, scriptedEndpoint, sendReply } from '../support/scripted-endpoint'
 import { button, inspect, menu, region, test, willPick } from './app'
 
 test.use({ model: null })
 
 const KEY = 'key-for-this-test'
 let server: Awaited<ReturnType<typeof scriptedEndpoint>>
-test.beforeEach(async () => {
-  server = await scriptedEndpoint()
-})
 test.afterEach(() => server.close())
 
 async function setEndpoint(app, window) {
@@ -18,10 +15,11 @@ async function setEndpoint(app, window) {
   await window.getByLabel('API key').fill(KEY)
   await window.getByLabel('Model name').fill('scripted')
   await button(window, 'Save and use').click()
-  await expect(region(window, 'Model')).toContainText('Server on this machine')
+  await expect(region(window, 'Model')).toContainText('Local server')
 }
 
 test('a review goes through the endpoint in Settings, and the key never comes back', async ({ app, window, home }) => {
+  server = await scriptedEndpoint()
   await setEndpoint(app, window)
   await expect(window.getByLabel('API key')).toHaveValue('')
   await button(window, 'Test connection').click()
@@ -43,12 +41,21 @@ test('a review goes through the endpoint in Settings, and the key never comes ba
   expect(JSON.stringify(known)).not.toContain(KEY)
 })
 
-test('diagnostics give a report to copy and a trace to keep', async ({ app, window }, info) => {
+test('diagnostics can be cancelled, and give a report to copy and a trace to keep', async ({ app, window }, info) => {
+  let isSilent = true
+  server = await loopbackEndpoint((response) => isSilent || sendReply(response, 'One, two, three. '.repeat(20)))
   await setEndpoint(app, window)
   await button(window, 'Diagnostics').click()
   await button(window, 'Run diagnostics').click()
+  await expect.poll(() => server.requests.length).toBeGreaterThan(0)
+  await button(window, 'Cancel').click()
+  await expect(button(window, 'Run diagnostics')).toBeEnabled()
+  await expect(window.getByRole('alert').or(button(window, 'Copy report'))).toBeHidden()
+
+  isSilent = false
+  await button(window, 'Run diagnostics').click()
   await button(window, 'Copy report').click()
-  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain('scripted')
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toMatch(/scripted.*Prompt speed/s)
 
   const path = info.outputPath('trace.json')
   await willPick(app, path)
