@@ -1,4 +1,4 @@
-import { writeFile } from 'atomically'
+import writeFileAtomic from 'write-file-atomic'
 import { diagnose } from '../engine/doctor/diagnose'
 import { traceExample } from '../engine/doctor/trace'
 import { modelCommand, withLibrary } from './model-options'
@@ -19,7 +19,7 @@ export const doctorCommand = modelCommand('doctor')
       process.stdout.write(printable(report))
       if (!trace) return
       const file = trace === true ? TRACE_FILE : trace
-      await writeFile(file, await traceExample(library, session, flags.model))
+      await writeFileAtomic(file, await traceExample(library, session, flags.model))
       session.status.log(`The trace is in ${file}.`)
     }),
   )

@@ -1,5 +1,6 @@
-import { readFileSync, renameSync } from 'node:fs'
-import { writeFileSync } from 'atomically'
+import { mkdirSync, readFileSync, renameSync } from 'node:fs'
+import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { CrosscheckError, messageOf } from '../shared/errors'
 
@@ -33,7 +34,8 @@ export class StoredJson<Value extends object> {
     const value = this.read()
     const text = `${JSON.stringify({ version: this.version, ...value, ...change(value) }, null, 2)}\n`
     try {
-      writeFileSync(this.path, text, { mode: 0o600 })
+      mkdirSync(dirname(this.path), { recursive: true })
+      writeFileAtomic.sync(this.path, text, { mode: 0o600 })
     } catch (error) {
       throw this.#cannot('saved', error)
     }
