@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { Edit } from './edit'
 import { Failure } from './errors'
-import { Aside, Confidence, Report, Verdict, Verification, Vote } from './finding'
-import { ModelInfo, ModelProgress, Purpose, Usage } from './model'
+import { Aside, Confidence, Report, Tier, Verdict, Verification, Vote } from './finding'
+import { Fitness, ModelInfo, ModelProgress, Purpose, Usage } from './model'
 import { ReviewRequest } from './request'
 import { Plan } from './source'
 
@@ -21,6 +21,15 @@ export const Rating = z.object({
 })
 export type Rating = z.infer<typeof Rating>
 
+/** One run of the user's test command. `error` means that it could not be run at all. */
+export const TestRun = z.object({
+  outcome: z.enum(['passed', 'failed', 'timed-out', 'error']),
+  /** The end of what it printed. */
+  output: z.string(),
+  seconds: z.number(),
+})
+export type TestRun = z.infer<typeof TestRun>
+
 export const Ending = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['done', 'stopped']) }),
   z.object({ kind: z.literal('failed'), failure: Failure }),
@@ -35,6 +44,8 @@ export const EventBody = z.discriminatedUnion('type', [
   event('planned', { plan: Plan }),
   event('model-progress', { progress: ModelProgress }),
   event('model-ready', { model: ModelInfo }),
+  event('model-checked', { fitness: Fitness }),
+  event('tested', { run: TestRun }),
   event('stage', { pass: z.int(), stage: Stage, status: StageStatus }),
 
   event('call-queued', { call: z.string(), pass: z.int(), purpose: Purpose, label: z.string() }),
@@ -57,7 +68,7 @@ export const EventBody = z.discriminatedUnion('type', [
   event('merged', { finding: z.string(), duplicates: z.array(z.string()) }),
   event('verifying', { finding: z.string(), skeptics: z.int() }),
   event('voted', { finding: z.string(), vote: Vote }),
-  event('verified', { finding: z.string(), verification: Verification }),
+  event('verified', { finding: z.string(), verification: Verification, tier: Tier.optional() }),
   event('blamed', { finding: z.string(), edit: z.string() }),
 
   /** `replaces` names earlier edits that this one has absorbed. */

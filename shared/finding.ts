@@ -28,6 +28,8 @@ export const Report = z.object({
   /** The concrete failure: this input, this wrong result. */
   description: z.string(),
   suggestion: z.string(),
+  /** For an analyser's report: its rule, and whether the harm is so certain that no skeptic is needed. */
+  rule: z.object({ id: z.string(), certain: z.boolean() }).optional(),
 })
 export type Report = z.infer<typeof Report>
 

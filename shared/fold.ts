@@ -33,6 +33,13 @@ function apply(state: State, event: ReviewEvent): void {
       state.modelProgress = null
       state.model = event.model
       break
+    case 'model-checked':
+      state.modelProgress = null
+      state.fitness = event.fitness
+      break
+    case 'tested':
+      state.testRuns.push(event.run)
+      break
     case 'stage':
       passOf(state, event.pass).stages[event.stage] = event.status
       break
@@ -114,7 +121,7 @@ function applyToFinding(state: State, finding: Draft<Finding>, event: Extract<Re
     case 'verified': {
       const { verification } = event
       finding.standing = { kind: verification.kind === 'refuted' ? 'dropped' : 'confirmed', verification }
-      if (verification.kind === 'downgraded') finding.tier = 'SUGGESTION'
+      finding.tier = verification.kind === 'downgraded' ? 'SUGGESTION' : (event.tier ?? finding.tier)
       break
     }
     case 'blamed':

@@ -14,6 +14,14 @@ export const ModelInfo = z.object({
 })
 export type ModelInfo = z.infer<typeof ModelInfo>
 
+/** Only a `fit` or `trusted` model votes, edits and rates. `absent` is a review by the analysers alone. */
+export const Fitness = z.object({
+  kind: z.enum(['fit', 'trusted', 'unfit', 'inconclusive', 'absent']),
+  /** What the check saw, and which model to try if it did not pass. */
+  reason: z.string(),
+})
+export type Fitness = z.infer<typeof Fitness>
+
 /** A step of getting a model ready, such as a download or a load. */
 export const ModelProgress = z.object({
   message: z.string(),

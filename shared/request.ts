@@ -26,6 +26,12 @@ export const ReviewRequest = z.object({
   revise: z.boolean().default(true),
   /** A model's id or path. */
   model: z.string().optional(),
+  /** Skips the model check. */
+  trustModel: z.boolean().default(false),
+  /** Only ever from the user: it is run by a shell, on code that a model has edited. */
+  test: z
+    .object({ command: z.string().min(1), cwd: z.string(), seconds: z.number().positive().default(300) })
+    .optional(),
   seed: z.int().default(0),
 })
 export type ReviewRequest = z.infer<typeof ReviewRequest>

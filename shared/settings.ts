@@ -17,6 +17,8 @@ export type EndpointSettings = z.infer<typeof EndpointSettings>
 /** The `model` that stands for the endpoint in the settings. */
 export const ENDPOINT = 'endpoint'
 export const STARTER = 'starter'
+/** The `model` of a review by the analysers alone. */
+export const NO_MODEL = 'none'
 
 /** Shared by the app and the command. An endpoint's key is kept apart, so these can be shown and logged. */
 export const Settings = z.object({

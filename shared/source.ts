@@ -14,6 +14,8 @@ export const SourceFile = z.object({
   language: z.string(),
   domain: Domain,
   kind: z.enum(['code', 'prose']),
+  /** Where it was read from, if edits can be written back there: an absolute path, and its byte order mark. */
+  disk: z.object({ path: z.string(), mark: z.enum(['utf-8', 'utf-16le', 'utf-16be']).nullable() }).optional(),
 })
 export type SourceFile = z.infer<typeof SourceFile>
 

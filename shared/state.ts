@@ -1,7 +1,7 @@
 import type { Edit } from './edit'
-import type { Ending, Rating, Stage, StageStatus } from './events'
+import type { Ending, Rating, Stage, StageStatus, TestRun } from './events'
 import { byTier, type Finding, type Verdict } from './finding'
-import { type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
+import { type Fitness, type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
 import type { ReviewRequest } from './request'
 import type { Plan } from './source'
 
@@ -40,6 +40,9 @@ export interface ReviewState {
   readonly plan: Plan | null
   readonly modelProgress: ModelProgress | null
   readonly model: ModelInfo | null
+  readonly fitness: Fitness | null
+  /** The test command on the code as submitted, then on each revision that stood; the last is the final code's. */
+  readonly testRuns: readonly TestRun[]
   readonly passes: readonly PassState[]
   readonly calls: Readonly<Record<string, CallState>>
   /** Every report ever made, by id, whatever became of it. */
@@ -66,6 +69,8 @@ export const emptyReview = (id: string): ReviewState => ({
   plan: null,
   modelProgress: null,
   model: null,
+  fitness: null,
+  testRuns: [],
   passes: [],
   calls: {},
   findings: {},
@@ -88,6 +93,8 @@ export const findingsThatAre = (state: ReviewState, ...kinds: Finding['standing'
 /** The confirmed problems of the code as submitted: what the verdict is about. */
 export const confirmedFindings = (state: ReviewState): Finding[] =>
   findingsThatAre(state, 'confirmed').filter(({ causedBy }) => causedBy === null)
+
+export const hasFitModel = ({ fitness }: ReviewState): boolean => fitness?.kind === 'fit' || fitness?.kind === 'trusted'
 
 export const editFor = (state: ReviewState, finding: Finding): Edit | undefined =>
   state.edits.find((edit) => edit.findings.includes(finding.id))
