@@ -4,7 +4,10 @@ import type { SourceFile } from '../../shared/source'
 import type { Span } from '../editing/splices'
 
 /** Spans count UTF-16 units in this very `text`, whatever its line ends and indentation. */
-export type Subject = Pick<SourceFile, 'path' | 'text' | 'language' | 'domain'>
+export type Subject = Pick<SourceFile, 'path' | 'text' | 'language' | 'domain'> & {
+  /** An entire file, not a paste or an excerpt, so a syntax error in it is a finding. */
+  readonly whole?: boolean
+}
 
 /** What a rule says wherever it matches. */
 export interface Advice {
