@@ -3,7 +3,11 @@ import { defineConfig } from 'electron-vite'
 
 // electron-vite leaves `dependencies` (native code and wasm) out of the main bundle, and bundles the rest.
 export default defineConfig({
-  main: { build: { lib: { entry: 'electron/main.ts', formats: ['cjs'] } } },
+  main: {
+    build: {
+      lib: { entry: { main: 'electron/main.ts', 'analyser-worker': 'engine/analysers/worker.ts' }, formats: ['cjs'] },
+    },
+  },
   // A sandboxed preload must be one CommonJS file.
   preload: { build: { lib: { entry: 'electron/preload.ts', formats: ['cjs'] }, externalizeDeps: false } },
   renderer: {

@@ -8,6 +8,9 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'out/cli',
-    rolldownOptions: { input: { crosscheck: 'cli/main.ts' }, output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: { crosscheck: 'cli/main.ts', 'analyser-worker': 'engine/analysers/worker.ts' },
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 })
