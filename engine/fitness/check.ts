@@ -1,0 +1,41 @@
+import { attempt, uniq } from 'es-toolkit'
+import type { Model, OpenOptions } from '../../models/model'
+import { messageOf } from '../../shared/errors'
+import type { Fitness } from '../../shared/model'
+import { type Examination, examine } from './examine'
+import { remember, rememberedChecks } from './memory'
+
+export interface CheckOptions extends OpenOptions {
+  /** Which model to try in place of one that fails. */
+  readonly advice: string
+  /** Runs the check even if its result is remembered. */
+  readonly again?: boolean
+  /** The model's id in the library, under which the list of models shows the result. */
+  readonly id?: string | null
+}
+
+export function describeCheck(name: string, { kind, saw }: Examination, advice: string): Fitness {
+  const reasons = {
+    fit: `${name} passed the model check: ${saw}`,
+    unfit: `${name} failed the model check: ${saw} So it casts no votes and makes no edits. ${advice}`,
+    inconclusive: `The model check of ${name} was inconclusive: ${saw} It runs again with the next review.`,
+  }
+  return { kind, reason: reasons[kind].trim() }
+}
+
+/** Whether the model's votes and silences mean anything. Rejects only when aborted. */
+export async function fitnessOf(model: Model, options: CheckOptions): Promise<Fitness> {
+  const { signal, advice, again, id } = options
+  const { name, fingerprint } = model.info
+  signal.throwIfAborted()
+  // Results that cannot be read or saved cost a new check, not the review.
+  const known = attempt(rememberedChecks)[1]?.find((check) => check.fingerprint === fingerprint)
+  const isKnown = known && !again
+  const { kind, saw } = isKnown ? known : await examine(model, options)
+  const fitness = describeCheck(name, { kind, saw }, advice)
+
+  const ids = uniq([...(known?.ids ?? []), ...(id ? [id] : [])])
+  if (kind === 'inconclusive' || (isKnown && ids.length === known.ids.length)) return fitness
+  const [error] = attempt(() => remember({ fingerprint, name, ids, kind, saw }))
+  return error ? { kind, reason: `${fitness.reason} The result is not remembered: ${messageOf(error)}` } : fitness
+}

@@ -1,0 +1,119 @@
+import { mkdir, mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { basename, dirname, join } from 'node:path'
+import { CrosscheckError, messageOf } from '../../shared/errors'
+import type { TestRun } from '../../shared/events'
+import type { ReviewRequest } from '../../shared/request'
+import type { SourceFile } from '../../shared/source'
+import { encodeText } from '../intake/decode'
+import { copyEntries } from './copy'
+import { environmentFor, redirect } from './environment'
+import { isWithin, type Project, projectOf, refuseToCopy } from './project'
+import { runCommand } from './run-command'
+import { type Entry, survey } from './survey'
+
+type Test = NonNullable<ReviewRequest['test']>
+
+/** A reviewed file and its place in the copy. Through links, one file can have several. */
+interface Placed {
+  readonly file: SourceFile
+  readonly path: string
+}
+
+const OUTPUT_CHARACTERS = 4000
+
+const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 })
+
+/**
+ * Runs the user's test command on versions of the reviewed files. The project is copied once, and each run gets a new
+ * copy of that, so that no run sees what another left. This is no sandbox: the command has the user's rights.
+ */
+export class TestBench {
+  private constructor(
+    private readonly test: Test,
+    private readonly project: Project,
+    private readonly entries: readonly Entry[],
+    private readonly placed: readonly Placed[],
+    private readonly folder: string,
+  ) {}
+
+  static async open(test: Test, files: readonly SourceFile[], signal: AbortSignal): Promise<TestBench> {
+    let bench: TestBench | undefined
+    try {
+      const paths = files.flatMap(({ disk }) => disk?.path ?? [])
+      const project = await projectOf(test.cwd, paths)
+      const entries = await survey(project.root, signal)
+      const placed = await Promise.all(files.map((file) => placesOf(file, project, entries)))
+      const folder = await mkdtemp(join(await realpath(tmpdir()), 'crosscheck-proof-'))
+      bench = new TestBench(test, project, entries, placed.flat(), folder)
+      await copyEntries(entries, bench.#original, signal)
+      return bench
+    } catch (cause) {
+      await bench?.dispose()
+      if (signal.aborted || cause instanceof CrosscheckError) throw cause
+      const problem = `The project could not be copied for the test command (${messageOf(cause)}).`
+      throw new CrosscheckError('storage', `${problem} Check that it can be read and that the disk has space.`, {
+        cause,
+      })
+    }
+  }
+
+  /** `texts` is by `SourceFile.path`; a file that it lacks is as submitted. Rejects only when aborted. */
+  async run(texts: ReadonlyMap<string, string>, signal: AbortSignal): Promise<TestRun> {
+    const { root, workingFolder } = this.project
+    let folder: string | undefined
+    try {
+      folder = await mkdtemp(join(this.folder, 'run-'))
+      const copy = join(folder, basename(root))
+      await copyEntries(this.entries, copy, signal, this.#original)
+      for (const { file, path } of this.placed) {
+        await replace(join(copy, path), encodeText(texts.get(file.path) ?? file.text, file.disk?.mark ?? null))
+      }
+      const written = this.placed.map(({ path }) => join(copy, path))
+      const run = await runCommand(redirect(this.test.command, root, copy), {
+        cwd: join(copy, workingFolder),
+        env: environmentFor(root, copy, written),
+        seconds: this.test.seconds,
+        signal,
+      })
+      // The path differs each time, and would change the key of every call that is shown the output.
+      const output = run.output.replaceAll(`${copy}/`, '').replaceAll(copy, '.').replaceAll(folder, '..')
+      return { ...run, output: output.trimEnd().slice(-OUTPUT_CHARACTERS) }
+    } catch (error) {
+      signal.throwIfAborted()
+      return { outcome: 'error', output: `The project could not be copied (${messageOf(error)}).`, seconds: 0 }
+    } finally {
+      if (folder) await remove(folder).catch(() => {})
+    }
+  }
+
+  /** Safe to call twice. A folder that the command made impossible to remove is left to the system. */
+  dispose(): Promise<void> {
+    return remove(this.folder).catch(() => {})
+  }
+
+  get #original(): string {
+    return join(this.folder, 'original', basename(this.project.root))
+  }
+}
+
+async function placesOf(file: SourceFile, project: Project, entries: readonly Entry[]): Promise<Placed[]> {
+  if (!file.disk) {
+    const named = join(project.workingFolder, file.path)
+    const passesLink = entries.some(({ kind, path }) => kind === 'link' && named.startsWith(`${path}/`))
+    const staysInside = isWithin(project.root, join(project.root, named)) && !passesLink
+    return [{ file, path: staysInside ? named : join(project.workingFolder, basename(file.path)) }]
+  }
+  const source = await realpath(file.disk.path)
+  const places = entries.filter((entry) => entry.kind === 'file' && entry.source === source)
+  if (places.length > 0) return places.map(({ path }) => ({ file, path }))
+  throw refuseToCopy(file.disk.path, 'is in a folder of packages or caches, which is not copied')
+}
+
+/** Makes a new file, since the old one may be a link or read-only. */
+async function replace(path: string, bytes: Uint8Array): Promise<void> {
+  const old = await stat(path).catch(() => undefined)
+  await mkdir(dirname(path), { recursive: true })
+  await rm(path, { force: true })
+  await writeFile(path, bytes, { mode: old?.mode })
+}

@@ -1,0 +1,22 @@
+import { SPECIMENS } from '../../engine/fitness/probes'
+import { problem, report, vote } from './scripted-model'
+
+const specimenIn = ({ shared }) => SPECIMENS.find(({ file }) => shared.includes(file.text.trimEnd()))
+
+/** Whether a prompt, as a script receives it, is one of the model check's. */
+export const isProbe = (prompt) => specimenIn(prompt) !== undefined
+
+/** Adds right answers to the model check to a script for `scriptedModel` or `scriptedEndpoint`. */
+export const passingTheCheck = (script = {}) => ({
+  ...script,
+  review(prompt) {
+    const bug = specimenIn(prompt)?.bug
+    if (!bug) return script.review ? script.review(prompt) : report()
+    return report(problem({ title: bug.title, quote: bug.quote, failure: bug.description }))
+  },
+  vote(prompt) {
+    const bug = specimenIn(prompt)?.bug
+    if (!bug) return script.vote ? script.vote(prompt) : vote(true)
+    return vote(prompt.ask.includes(bug.title))
+  },
+})
