@@ -13,7 +13,7 @@ export function wholeNumber(value: string): number {
 /** A command with the options that choose a model. */
 export const modelCommand = (name: string) =>
   new Command(name)
-    .option('--model <model>', 'an id from "crosscheck models list", or a GGUF file')
+    .option('--model <model>', 'an id from "crosscheck models list", a GGUF file, or "none" for the analysers alone')
     .addOption(
       new Option(
         '--endpoint <url>',

@@ -66,9 +66,13 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
   const titleOf = (id: string | undefined) => state.findings[id ?? '']?.title
   switch (event.type) {
     case 'planned':
-      return `Reviewing ${event.plan.title} with ${event.plan.agents.join(', ')}`
+      return `Reviewing ${event.plan.title}`
     case 'model-ready':
       return [`Model: ${event.model.name} (${event.model.backend}).`, ...event.model.caveats].join(' ')
+    case 'model-checked':
+      return event.fitness.kind === 'fit' ? null : event.fitness.reason
+    case 'tested':
+      return `  tests: ${event.run.outcome}`
     case 'stage':
       return event.status === 'running' ? `Pass ${event.pass}: ${event.stage}` : null
     case 'found':

@@ -20,6 +20,7 @@ function describeFinding(finding: ResultFinding, paint: Paint): string {
   const agreed = votes.filter(({ real }) => real).length
   const facts = [
     `from ${[...new Set(finding.reports.map(({ agent }) => agent))].join(', ')}`,
+    finding.rule,
     verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
     votes.length > 0 && `${agreed} of ${count(votes.length, 'skeptic')} found it real`,
     fixed ? 'fixed in the patch' : 'not fixed',
@@ -52,7 +53,7 @@ export function textReport(result: ReviewResult, paint: Paint): string {
     section('Set aside', withReasons(result.set_aside)),
     section(
       'Reviewers',
-      Object.entries(result.summary).map(([agent, summary]) => `${agent}: ${summary}`),
+      Object.entries(result.model ? result.summary : {}).map(([agent, summary]) => `${agent}: ${summary}`),
     ),
     result.patch && `${paint('bold', 'Patch')}\n${printable(result.patch).trimEnd()}`,
     `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,

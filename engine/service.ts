@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import type { ModelSource } from '../models/model'
+import type { Lease, ModelSource, OpenOptions } from '../models/model'
 import type { ReviewEvent } from '../shared/events'
 import type { ReviewRequest } from '../shared/request'
+import { NO_MODEL } from '../shared/settings'
 import type { ReviewState } from '../shared/state'
+import { createAnalysers } from './analysers/analysers'
 import { Journal } from './journal'
 import { runReview } from './review/run-review'
 
@@ -15,6 +17,7 @@ interface RunningReview {
 export class ReviewService {
   readonly #reviews = new Map<string, RunningReview>()
   readonly #listeners = new Set<(event: ReviewEvent) => void>()
+  readonly #analysers = createAnalysers()
   #queue: Promise<unknown> = Promise.resolve()
 
   constructor(private readonly models: ModelSource) {}
@@ -32,7 +35,9 @@ export class ReviewService {
       runReview(request, {
         journal,
         signal: controller.signal,
-        openModel: (options) => this.models.acquire(request.model, options),
+        analysers: this.#analysers,
+        advice: this.models.howToGetOne,
+        openModel: (options) => this.#openModel(request, options),
       }),
     )
     this.#queue = done
@@ -56,6 +61,11 @@ export class ReviewService {
   async dispose(): Promise<void> {
     for (const id of this.#reviews.keys()) this.stop(id)
     await this.#queue
-    await this.models.dispose()
+    await Promise.all([this.#analysers.dispose(), this.models.dispose()])
+  }
+
+  async #openModel({ model }: ReviewRequest, options: OpenOptions): Promise<Lease | null> {
+    const choice = model ?? this.models.inUse
+    return choice === null || choice === NO_MODEL ? null : this.models.acquire(choice, options)
   }
 }

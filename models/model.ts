@@ -100,6 +100,10 @@ export interface Lease {
 }
 
 export interface ModelSource {
+  /** What a review uses when it names no model; null if there is none yet. */
+  readonly inUse: string | null
+  /** A sentence on getting a good model for this machine. */
+  readonly howToGetOne: string
   /** `choice` is a model's id or path, or undefined for the one in use. */
   acquire(choice: string | undefined, options: OpenOptions): Promise<Lease>
   dispose(): Promise<void>

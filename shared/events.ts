@@ -61,6 +61,7 @@ export const EventBody = z.discriminatedUnion('type', [
   /** A reviewer or a skeptic asked to see more of the project. */
   event('looked-up', { agent: z.string(), kind: z.enum(['definition', 'callers', 'file']), target: z.string() }),
 
+  event('parsed', { file: z.string() }),
   event('found', { report: Report }),
   event('reviewed', { pass: z.int(), agent: z.string(), summary: z.string(), failed: z.boolean() }),
   event('intent-assumed', { intent: z.string() }),

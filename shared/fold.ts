@@ -40,6 +40,9 @@ function apply(state: State, event: ReviewEvent): void {
     case 'tested':
       state.testRuns.push(event.run)
       break
+    case 'parsed':
+      state.parsed.push(event.file)
+      break
     case 'stage':
       passOf(state, event.pass).stages[event.stage] = event.status
       break

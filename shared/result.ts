@@ -1,5 +1,7 @@
 import { z } from 'zod'
+import { TestRun } from './events'
 import { Confidence, Tier, Verdict, Vote } from './finding'
+import { Fitness } from './model'
 
 /** The result that programs read. A name here never changes; more may be added. */
 export const ResultFinding = z.object({
@@ -16,6 +18,7 @@ export const ResultFinding = z.object({
   verification: z.enum(['upheld', 'downgraded', 'unverified', 'rule', 'none', 'refuted']),
   fixed: z.boolean(),
   pass: z.int(),
+  rule: z.string().nullable(),
   reports: z.array(z.object({ agent: z.string(), tier: Tier, title: z.string(), description: z.string() })),
   votes: z.array(Vote),
   rejected_edits: z.array(z.object({ gate: z.string(), reason: z.string() })),
@@ -63,6 +66,8 @@ export const ReviewResult = z.object({
   assumed_intent: z.string().nullable(),
   incomplete: z.array(z.string()),
   model: z.object({ name: z.string(), backend: z.string(), caveats: z.array(z.string()) }).nullable(),
+  fitness: Fitness.nullable(),
+  tests: z.object({ before: TestRun, after: TestRun }).nullable(),
   usage: z.object({ prompt_tokens: z.int(), cached_tokens: z.int(), output_tokens: z.int(), seconds: z.number() }),
 })
 export type ReviewResult = z.infer<typeof ReviewResult>

@@ -43,6 +43,8 @@ export interface ReviewState {
   readonly fitness: Fitness | null
   /** The test command on the code as submitted, then on each revision that stood; the last is the final code's. */
   readonly testRuns: readonly TestRun[]
+  /** The files that an analyser could parse. */
+  readonly parsed: readonly string[]
   readonly passes: readonly PassState[]
   readonly calls: Readonly<Record<string, CallState>>
   /** Every report ever made, by id, whatever became of it. */
@@ -71,6 +73,7 @@ export const emptyReview = (id: string): ReviewState => ({
   model: null,
   fitness: null,
   testRuns: [],
+  parsed: [],
   passes: [],
   calls: {},
   findings: {},

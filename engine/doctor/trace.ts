@@ -3,6 +3,7 @@ import type { ModelLibrary } from '../../models/library/library'
 import type { Call, Completion, Model, OpenOptions } from '../../models/model'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { ReviewRequest } from '../../shared/request'
+import { createAnalysers } from '../analysers/analysers'
 import { resultOf } from '../export/result'
 import { Journal } from '../journal'
 import { runReview } from '../review/run-review'
@@ -47,9 +48,9 @@ function recording(model: Model, calls: TracedCall[], now: () => number): Model 
   }
 }
 
-/** Reviews the built-in example, and gives every call of it as JSON. It holds none of the user's code. */
+/** Reviews the built-in example, and gives every call of it as JSON. The model is trusted, so that every stage shows. */
 export async function traceExample(library: ModelLibrary, options: OpenOptions, choice?: string): Promise<string> {
-  const request = ReviewRequest.parse({ input: { kind: 'paste', name: 'orders.py', text: example } })
+  const request = ReviewRequest.parse({ input: { kind: 'paste', name: 'orders.py', text: example }, trustModel: true })
   const calls: TracedCall[] = []
   const start = performance.now()
   const journal = new Journal('trace', (event) => {
@@ -59,14 +60,18 @@ export async function traceExample(library: ModelLibrary, options: OpenOptions, 
     }
   })
   journal.emit({ type: 'started', request })
+  const analysers = createAnalysers()
   const state = await runReview(request, {
     journal,
     signal: options.signal,
+    analysers,
+    advice: library.howToGetOne,
     async openModel(opening) {
       const { model, release } = await library.acquire(choice, opening)
       return { model: recording(model, calls, () => Math.round(performance.now() - start)), release }
     },
   })
+  await analysers.dispose()
   options.signal.throwIfAborted()
   if (state.ending?.kind === 'failed' && calls.length === 0) {
     throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)

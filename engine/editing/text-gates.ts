@@ -29,7 +29,16 @@ function linesChanged(before: string, after: string): number {
   )
 }
 
-export const TEXT_CHECKS = ['Leaves no placeholder', 'Silences no rule']
+/** Names the kind of indentation that an edit brings into a file which has only the other. */
+function foreignIndentation(before: string, after: string): string | undefined {
+  const styles = (text: string) => ({ tabs: /^\t+ ?\S/m.test(text), spaces: /^ {2,}\S/m.test(text) })
+  const [had, has] = [styles(before), styles(after)]
+  if (had.tabs === had.spaces) return undefined
+  if (had.tabs) return has.spaces ? 'spaces' : undefined
+  return has.tabs ? 'tabs' : undefined
+}
+
+export const TEXT_CHECKS = ['Keeps the indentation', 'Leaves no placeholder', 'Silences no rule']
 
 /** The gates that need only the two texts. */
 export function checkText(before: string, after: string, { mustBeTiny }: { mustBeTiny: boolean }): Rejection | null {
@@ -39,6 +48,9 @@ export function checkText(before: string, after: string, { mustBeTiny }: { mustB
       .replace(/\n+/g, '\n')
       .trimEnd()
   if (bare(before) === bare(after)) return { gate: 'change', reason: 'It changes nothing.' }
+
+  const indentation = foreignIndentation(before, after)
+  if (indentation) return { gate: 'indentation', reason: `It indents with ${indentation}, which the file does not.` }
 
   const placeholder = introduced(PLACEHOLDER, before, after) ?? introduced(PLACEHOLDER_IN_WORDS, before, after)
   if (placeholder) return { gate: 'placeholder', reason: `It leaves a placeholder: ${placeholder}` }

@@ -37,6 +37,7 @@ export function resultOf(state: ReviewState): ReviewResult | null {
       .filter(({ kind }) => (kind === 'systemic') === systemic)
       .map(({ finding, reason }) => ({ ...resultFinding(state, finding), reason }))
   const tally = (test: (finding: ResultFinding) => boolean) => findings.filter(test).length
+  const [before, after] = [state.testRuns[0], state.testRuns.at(-1)]
   const [only, ...others] = plan.files
 
   return {
@@ -65,6 +66,8 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     assumed_intent: state.assumedIntent,
     incomplete: [...state.incomplete],
     model: model && { name: model.name, backend: model.backend, caveats: model.caveats },
+    fitness: state.fitness,
+    tests: before && after ? { before, after } : null,
     usage: {
       prompt_tokens: usage.promptTokens,
       cached_tokens: usage.cachedTokens,
@@ -90,6 +93,7 @@ function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
     verification: verificationOf(finding),
     fixed: editFor(state, finding) !== undefined,
     pass,
+    rule: finding.reports.find(({ rule }) => rule)?.rule?.id ?? null,
     reports: finding.reports.map(({ agent, tier, title, description }) => ({ agent, tier, title, description })),
     votes: [...finding.votes],
     rejected_edits: [...finding.rejections],
@@ -97,12 +101,14 @@ function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
 }
 
 /** What each reviewer made of the code as submitted, unless it failed at some point. */
-function summaryOf({ plan, passes }: ReviewState): Record<string, string> {
+function summaryOf({ plan, passes, model }: ReviewState): Record<string, string> {
   const reviews = passes.flatMap((pass) => pass.reviews)
   return Object.fromEntries(
     (plan?.agents ?? []).map((agent) => {
       const own = reviews.filter((review) => review.agent === agent)
-      const summary = (own.find(({ failed }) => failed) ?? own[0])?.summary ?? 'Did not finish.'
+      const summary =
+        (own.find(({ failed }) => failed) ?? own[0])?.summary ??
+        (model ? 'Did not finish.' : 'Did not run: there was no model.')
       return [agent, summary.replace(/\s+/g, ' ')]
     }),
   )

@@ -1,4 +1,4 @@
-import { basename } from 'node:path'
+import { basename, resolve } from 'node:path'
 import { CrosscheckError } from '../../shared/errors'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, SourceFile } from '../../shared/source'
@@ -13,7 +13,10 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
     input.kind === 'paste'
       ? [sourceFile(input.name, input.text, request)]
       : await Promise.all(
-          [...new Set(input.paths)].map(async (path) => sourceFile(path, (await readTextFile(path)).text, request)),
+          [...new Set(input.paths)].map(async (path) => {
+            const { text, mark } = await readTextFile(path)
+            return { ...sourceFile(path, text, request), disk: { path: resolve(path), mark } }
+          }),
         )
   return {
     title: files.map(({ path }) => basename(path)).join(', '),

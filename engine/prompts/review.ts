@@ -1,9 +1,18 @@
 import { z } from 'zod'
+import type { TestRun } from '../../shared/events'
 import { type Report, Tier } from '../../shared/finding'
-import { bullets, paragraphs } from './markup'
+import { bullets, fenced, paragraphs } from './markup'
 import { type Question, words } from './question'
 
 export const MOST_FINDINGS = 12
+/** These two keep the question within the room that is reserved for it. */
+const MOST_KNOWN = 15
+const OUTPUT_LENGTH = 1200
+
+export const endOfOutput = ({ output }: TestRun): string => output.trim().slice(-OUTPUT_LENGTH)
+
+const describeKnown = ({ file, title, quote }: Report) =>
+  `${file}: ${title}, at ${JSON.stringify(quote.trim().slice(0, 60))}`
 
 /** Evidence comes before judgement, because a model writes the fields in this order. */
 export const ReportedProblem = z.object({
@@ -29,6 +38,8 @@ interface ReviewBrief {
   readonly hasTask: boolean
   /** Problems that are already dealt with. */
   readonly known: readonly Report[]
+  /** The user's tests, on the code under review. */
+  readonly tests?: TestRun
 }
 
 export const reviewQuestion = ({
@@ -36,6 +47,7 @@ export const reviewQuestion = ({
   brief,
   hasTask,
   known,
+  tests,
 }: ReviewBrief): Question<z.infer<typeof ReviewAnswer>> => ({
   purpose: 'review',
   label: agent,
@@ -54,7 +66,9 @@ export const reviewQuestion = ({
   - "tier": "BLOCKER" for wrong results, a crash on a main path, lost data or a security hole; "SUGGESTION" for what will hurt in realistic use; "NIT" for polish
 - "summary": your conclusion in one sentence`,
     known.length > 0 &&
-      `These are already known. Do not report them again:\n${bullets(known.map(({ file, title }) => `${file}: ${title}`))}`,
+      `These are already known. Do not report them again:\n${bullets(known.slice(0, MOST_KNOWN).map(describeKnown))}`,
+    (tests?.outcome === 'failed' || tests?.outcome === 'timed-out') &&
+      `The author's tests ${tests.outcome === 'failed' ? 'fail' : 'do not finish'}. Their output ends:\n${fenced(endOfOutput(tests))}`,
     `You are the ${agent} reviewer. ${brief}`,
   ),
 })

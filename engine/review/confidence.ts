@@ -1,18 +1,23 @@
 import { revisedText } from '../../shared/edit'
 import type { Rating } from '../../shared/events'
 import { Confidence } from '../../shared/finding'
-import { confirmedFindings, editFor, type ReviewState, verificationOf } from '../../shared/state'
+import { confirmedFindings, editFor, hasFitModel, type ReviewState, verificationOf } from '../../shared/state'
 import { count } from '../../shared/words'
 import { readableDiff } from '../editing/excerpts'
 import { rateQuestion } from '../prompts/rate'
-import type { Run, View } from './run'
+import { hasModel, type Run, type View } from './run'
 
 export type Opinion = Pick<Rating, 'confidence' | 'reason'>
 
 const PASSES_BEFORE_ESCALATING = 3
+const MOST_LISTED = 10
 
 /** The most that the evidence allows, and why; null if it allows `high`. */
 export function capOf(state: ReviewState): Opinion | null {
+  if (!hasFitModel(state)) return { confidence: 'low', reason: 'No fit model took part.' }
+  if (['failed', 'timed-out'].includes(state.testRuns.at(-1)?.outcome ?? '')) {
+    return { confidence: 'low', reason: 'The tests do not pass on the final code.' }
+  }
   const open = confirmedFindings(state).filter((finding) => !editFor(state, finding))
   const blockers = open.filter(({ tier }) => tier === 'BLOCKER').length
   if (blockers > 0) return { confidence: 'low', reason: `${count(blockers, 'blocker is', 'blockers are')} not fixed.` }
@@ -28,6 +33,17 @@ export function capOf(state: ReviewState): Opinion | null {
   return state.incomplete.length > 0 ? { confidence: 'medium', reason: 'The review is incomplete.' } : null
 }
 
+const TEST_OUTCOMES = { passed: 'pass', failed: 'fail', 'timed-out': 'run out of time', error: 'cannot be run' }
+
+function howFarTried({ testRuns, parsed, plan }: ReviewState): string {
+  const [before, after] = [testRuns[0], testRuns.at(-1)]
+  if (before && after && before.outcome !== 'error') {
+    return `The code was run: the tests ${TEST_OUTCOMES[before.outcome]} as submitted, and ${TEST_OUTCOMES[after.outcome]} on the final code.`
+  }
+  if (plan?.files.every(({ kind }) => kind === 'prose')) return 'The text was read, and its facts were not looked up.'
+  return parsed.length > 0 ? 'The code was parsed, and not run.' : 'The code was read, and neither parsed nor run.'
+}
+
 export function evidenceOf(state: ReviewState): string[] {
   const findings = confirmedFindings(state).filter(({ tier }) => tier !== 'NIT')
   const open = findings.filter((finding) => !editFor(state, finding))
@@ -37,11 +53,12 @@ export function evidenceOf(state: ReviewState): string[] {
     findings.length === 0
       ? 'No blocker or suggestion was confirmed.'
       : `Fixed: ${findings.length - open.length} of ${count(findings.length, 'blocker or suggestion', 'blockers and suggestions')}.`,
-    ...open.map(({ title }) => `Still open: ${title}`),
+    ...open.slice(0, MOST_LISTED).map(({ title }) => `Still open: ${title}`),
     unreviewed > 0 && `${count(unreviewed, 'edit')} of the last pass had no later pass to recheck the result.`,
     thoughtsCut > 0 && `The model's thought was cut short in ${count(thoughtsCut, 'call')}.`,
     state.incomplete.length > 0 && `The review is incomplete, for ${count(state.incomplete.length, 'reason')}.`,
-    'The code was read, and not run.',
+    state.fitness?.kind === 'trusted' && state.fitness.reason,
+    howFarTried(state),
   ].filter((fact) => fact !== false)
 }
 
@@ -55,12 +72,13 @@ export function ratingOf(state: ReviewState, opinion: Opinion): Rating {
 }
 
 /** Stage 6. `view` is the last that was read. */
-export async function rate({ journal, asker }: Run, view: View): Promise<Opinion> {
-  const { state } = journal
+export async function rate(run: Run, view: View): Promise<Opinion> {
+  const { state } = run.journal
   const cap = capOf(state)
   if (cap?.confidence === 'low') return cap
+  if (!hasModel(run)) throw new Error('Confidence is capped at low without a model.')
 
   const patch = view.drafts.map(({ file, text }) => readableDiff(file.path, text, revisedText(file, state.edits)))
-  const reply = await asker.ask(view, rateQuestion(evidenceOf(state), patch.join('')))
+  const reply = await run.asker.ask(view, rateQuestion(evidenceOf(state), patch.join('')))
   return reply.ok ? reply.answer : { confidence: 'medium', reason: `The model gave no rating. ${reply.failure}` }
 }

@@ -6,7 +6,7 @@ import { readableDiff } from '../editing/excerpts'
 import { blameQuestion, recheckQuestion } from '../prompts/recheck'
 import { together } from './asker'
 import { isSameProblem } from './duplicates'
-import { draftIn, type Run, type View } from './run'
+import { type AskingRun, draftIn, type View } from './run'
 
 /** An earlier edit that must be repaired, or else taken back. */
 export interface Fault {
@@ -22,11 +22,11 @@ export function diffOf(view: View, edit: Edit): string {
 }
 
 /** Asks of each fix in the view whether it worked. */
-export async function recheckFixes({ journal, asker }: Run, view: View): Promise<Fault[]> {
+export async function recheckFixes({ journal, asker }: AskingRun, view: View): Promise<Fault[]> {
   const fixes = findingsThatAre(journal.state, 'confirmed').flatMap((finding) => {
     const edit = editFor(journal.state, finding)
-    // An edit is looked at again only while it is new.
-    return edit?.pass === view.pass - 1 && finding.tier !== 'NIT' ? { finding, edit } : []
+    // An edit is looked at again only while it is new, and the gates have seen a certain rule's match go.
+    return edit?.pass === view.pass - 1 && finding.tier !== 'NIT' && !finding.rule?.certain ? { finding, edit } : []
   })
   const faults = await together(
     fixes.map(async ({ finding, edit }) => {
@@ -42,7 +42,7 @@ export async function recheckFixes({ journal, asker }: Run, view: View): Promise
 }
 
 /** Sorts a later pass's confirmed findings: a fix that failed, harm that an edit did, or a problem missed before. */
-export async function traceToEdits(run: Run, view: View): Promise<Fault[]> {
+export async function traceToEdits(run: AskingRun, view: View): Promise<Fault[]> {
   const { journal } = run
   const confirmed = findingsThatAre(journal.state, 'confirmed')
   const faults = await together(
@@ -69,7 +69,7 @@ export async function traceToEdits(run: Run, view: View): Promise<Fault[]> {
   return faults.flat()
 }
 
-async function culpritOf({ asker }: Run, view: View, finding: Finding): Promise<Edit | undefined> {
+async function culpritOf({ asker }: AskingRun, view: View, finding: Finding): Promise<Edit | undefined> {
   const { file, edits } = draftIn(view, finding.file)
   if (edits.length === 0) return undefined
   const { lines } = finding

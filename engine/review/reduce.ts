@@ -1,6 +1,6 @@
 import type { EventBody } from '../../shared/events'
 import { byTier, type Finding } from '../../shared/finding'
-import { editFor, findingsThatAre, type ReviewState } from '../../shared/state'
+import { editFor, findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
 import { groupDuplicates, isSameProblem } from './duplicates'
 
 /** Under this many lines, nits are few enough to show with the rest. */
@@ -12,9 +12,16 @@ export function reduce(state: ReviewState, { keepNits }: { keepNits: boolean }):
   const earlier = findingsThatAre(state, 'confirmed', 'dropped', 'aside').filter((finding) => !editFor(state, finding))
   const kept: Finding[] = []
 
-  // In an order that does not depend on which reviewer finished first.
+  // The first of a group leads it. The order does not depend on which reviewer finished first.
+  const rank = ({ rule, lines }: Finding) => (rule?.certain ? 0 : rule ? 2 : lines ? 1 : 3)
+  // An unfit model changes no tier, so its reports never lead a rule's.
+  const isOutranked = ({ rule }: Finding) => Number(!rule && !hasFitModel(state))
   const found = findingsThatAre(state, 'found').sort(
-    (a, b) => byTier(a, b) || Number(!a.lines) - Number(!b.lines) || a.id.localeCompare(b.id, 'en', { numeric: true }),
+    (a, b) =>
+      isOutranked(a) - isOutranked(b) ||
+      byTier(a, b) ||
+      rank(a) - rank(b) ||
+      a.id.localeCompare(b.id, 'en', { numeric: true }),
   )
   for (const finding of found) {
     const repeated = earlier.find((old) => repeats(finding, old))

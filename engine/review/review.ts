@@ -8,20 +8,20 @@ import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/revie
 import { reviewerNamed } from '../prompts/roster'
 import { together } from './asker'
 import { locate } from './locate'
-import type { Run, View } from './run'
+import type { AskingRun, View } from './run'
 
 /** Stage 1: every reviewer reads the code at once, and each one's findings appear as it finishes. */
-export async function review(run: Run, view: View): Promise<void> {
-  const known = findingsThatAre(run.journal.state, 'confirmed', 'dropped')
+export async function review(run: AskingRun, view: View): Promise<void> {
+  const known = findingsThatAre(run.journal.state, 'confirmed', 'dropped', 'found')
   await together(run.plan.agents.map((agent) => hearReviewer(run, view, agent, known)))
 }
 
-async function hearReviewer(run: Run, view: View, agent: string, known: readonly Report[]): Promise<void> {
+async function hearReviewer(run: AskingRun, view: View, agent: string, known: readonly Report[]): Promise<void> {
   const { journal, asker, request } = run
   const { pass } = view
   const hasTask = Boolean(request.task?.trim())
   const brief = reviewerNamed(agent).brief(view.drafts.map(({ file }) => file))
-  const question = reviewQuestion({ agent, brief, hasTask, known })
+  const question = reviewQuestion({ agent, brief, hasTask, known, tests: journal.state.testRuns.at(-1) })
 
   let reply = await asker.attempt(view, question, 1)
   // A second try could come back with less, so it is made only when there is nothing to lose.

@@ -1,12 +1,14 @@
-import { uniq, uniqBy } from 'es-toolkit'
+import { uniqBy } from 'es-toolkit'
 import type { Finding } from '../../shared/finding'
 import { confirmedFindings, editFor, verificationOf } from '../../shared/state'
 import { type Change, draftOf, fits } from '../editing/draft'
 import { recheckQuestion } from '../prompts/recheck'
+import { accept, recordTests } from './accept'
+import { matchesBehind } from './analyse'
 import { together } from './asker'
-import { type Job, propose } from './propose'
+import { type Job, type Proposal, propose } from './propose'
 import { diffOf, type Fault } from './recheck'
-import { draftIn, type Run, type View, viewOf } from './run'
+import { draftIn, isTrusted, type Run, type View, viewOf } from './run'
 
 interface Attempt extends Job {
   readonly triesLeft: number
@@ -38,6 +40,7 @@ export async function revise(run: Run, view: View, faults: readonly Fault[]): Pr
       if (holder) journal.emit({ type: 'edit-reverted', edit: holder.id, reason })
     }
   }
+  if (faults.some(({ finding }) => !fixed.has(finding.id))) await recordTests(run)
 }
 
 /** Returns the attempts to make again. One that collides has lost no try, but another edit has won, so this ends. */
@@ -59,40 +62,39 @@ async function reviseOnce(
 
   const again: Attempt[] = []
   for (const { attempt, proposal } of outcomes) {
+    if (!proposal) continue
     const { finding, triesLeft } = attempt
-    if ('gate' in proposal) {
-      journal.emit({ type: 'edit-rejected', finding: finding.id, ...proposal })
-      const worthRetrying = triesLeft > 1 && proposal.gate !== 'declined'
-      if (worthRetrying) again.push({ ...attempt, triesLeft: triesLeft - 1, lastRejection: proposal.reason })
+    const draft = draftOf(draftIn(passView, finding.file).file, journal.state.edits)
+    if ('change' in proposal && !fits(proposal.change, draft.edits)) {
+      again.push({ ...attempt, collided: proposal.change })
       continue
     }
-    const { change, checks } = proposal
-    const { edits } = draftOf(draftIn(passView, finding.file).file, journal.state.edits)
-    if (!fits(change, edits)) {
-      again.push({ ...attempt, collided: change })
+    const rejection = 'gate' in proposal ? proposal : await accept(run, passView.pass, draft, finding, proposal)
+    if (!rejection) {
+      fixed.add(finding.id)
       continue
     }
-    const edit = {
-      id: `edit-${passView.pass}-${finding.id}`,
-      pass: passView.pass,
-      file: finding.file,
-      findings: uniq([...change.absorbs.flatMap(({ findings }) => findings), finding.id]),
-      splices: [...change.splices],
-      checks: [...checks],
-    }
-    journal.emit({ type: 'edit-accepted', edit, replaces: change.absorbs.map(({ id }) => id) })
-    fixed.add(finding.id)
+    journal.emit({ type: 'edit-rejected', finding: finding.id, ...rejection })
+    const worthRetrying = triesLeft > 1 && rejection.gate !== 'declined'
+    if (worthRetrying) again.push({ ...attempt, triesLeft: triesLeft - 1, lastRejection: rejection.reason })
   }
   return again
 }
 
 /** If the edit that a finding collided with has fixed it too, the finding joins that edit. */
-async function fixedAlready({ asker, journal }: Run, view: View, { finding, collided }: Attempt) {
+async function fixedAlready(run: Run, view: View, { finding, collided }: Attempt): Promise<Proposal | null> {
   if (!collided) return null
-  const { edits } = draftIn(view, finding.file)
-  const rival = editFor(journal.state, finding) ?? edits.find((edit) => !fits({ ...collided, absorbs: [] }, [edit]))
+  const draft = draftIn(view, finding.file)
+  const rival =
+    editFor(run.journal.state, finding) ?? draft.edits.find((edit) => !fits({ ...collided, absorbs: [] }, [edit]))
   if (!rival) return null
-  const reply = await asker.ask(view, recheckQuestion(finding, diffOf(view, rival)))
-  if (!reply.ok || !reply.answer.fixed) return null
-  return { change: { splices: rival.splices, absorbs: [rival] }, checks: rival.checks }
+
+  let isFixed = false
+  if (finding.rule?.certain) {
+    isFixed = matchesBehind(finding, draft, (await run.analyse(draft.file, draft.text)).analysis).here.length === 0
+  } else if (isTrusted(run)) {
+    const reply = await run.asker.ask(view, recheckQuestion(finding, diffOf(view, rival)))
+    isFixed = reply.ok && reply.answer.fixed
+  }
+  return isFixed ? { change: { splices: rival.splices, absorbs: [rival] }, checks: rival.checks } : null
 }

@@ -1,17 +1,23 @@
 import { uniq } from 'es-toolkit'
-import type { Verdict } from '../../shared/finding'
-import { confirmedFindings, type ReviewState } from '../../shared/state'
+import type { Tier, Verdict } from '../../shared/finding'
+import { confirmedFindings, hasFitModel, type ReviewState, verificationOf } from '../../shared/state'
 
 /** Stage 4: the verdict on the code as submitted, over all passes, and every reason why the review is not whole. */
 export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: string[] } {
-  const findings = confirmedFindings(state)
+  // Without a fit model, only what a rule is certain of can be relied on.
+  const findings = confirmedFindings(state).filter(
+    (finding) => hasFitModel(state) || verificationOf(finding) === 'rule',
+  )
+  const has = (tier: Tier) => findings.some((finding) => finding.tier === tier)
   const unverified = findings.flatMap(({ title, standing }) =>
     standing.kind === 'confirmed' && standing.verification.kind === 'unverified'
       ? `"${title}" is unverified. ${standing.verification.reason}`
       : [],
   )
-  const incomplete = uniq([...state.incomplete, ...unverified])
-  const has = (tier: string) => findings.some((finding) => finding.tier === tier)
+  const testsFail = ['failed', 'timed-out'].includes(state.testRuns[0]?.outcome ?? '')
+  const unexplained =
+    testsFail && !has('BLOCKER') && !has('SUGGESTION') ? ['The tests fail, and no finding says why.'] : []
+  const incomplete = uniq([...state.incomplete, ...unverified, ...unexplained])
 
   if (has('BLOCKER')) return { verdict: 'CHANGES REQUESTED', incomplete }
   if (incomplete.length > 0) return { verdict: 'INCOMPLETE', incomplete }

@@ -1,16 +1,28 @@
-import type { Finding } from '../../shared/finding'
+import { byTier, type Finding, type Verification } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
+import type { Journal } from '../journal'
 import { skepticQuestion } from '../prompts/verify'
 import { together } from './asker'
 import { applyDropRule, SKEPTICS } from './drop-rule'
-import type { Run, View } from './run'
+import { type AskingRun, isTrusted, type Run, type View } from './run'
 
 /** Stage 3: skeptics try to refute each finding, none seeing another's vote. */
 export async function verify(run: Run, view: View): Promise<void> {
-  await together(findingsThatAre(run.journal.state, 'merged').map((finding) => verifyFinding(run, view, finding)))
+  await together(
+    findingsThatAre(run.journal.state, 'merged').map(async (finding) => {
+      settle(run.journal, finding, await verificationFor(run, view, finding))
+    }),
+  )
 }
 
-async function verifyFinding({ journal, asker }: Run, view: View, finding: Finding): Promise<void> {
+function verificationFor(run: Run, view: View, finding: Finding): Verification | Promise<Verification> {
+  if (finding.rule?.certain) return { kind: 'rule' }
+  if (isTrusted(run)) return hearSkeptics(run, view, finding)
+  if (finding.rule && finding.tier === 'NIT') return { kind: 'none' }
+  return { kind: 'unverified', reason: 'No fit model could vote on it.' }
+}
+
+async function hearSkeptics({ journal, asker }: AskingRun, view: View, finding: Finding): Promise<Verification> {
   const angles = SKEPTICS[finding.tier]
   if (angles.length > 0) journal.emit({ type: 'verifying', finding: finding.id, skeptics: angles.length })
 
@@ -24,5 +36,16 @@ async function verifyFinding({ journal, asker }: Run, view: View, finding: Findi
   const votes = replies.flatMap((reply) => (reply.ok ? reply.answer : []))
   const verification = applyDropRule(finding.tier, votes)
   if (verification.kind === 'unverified') verification.reason += ` ${replies.find((reply) => !reply.ok)?.failure}`
-  journal.emit({ type: 'verified', finding: finding.id, verification })
+  return verification
+}
+
+/** What a rule is certain of stands at the rule's tier, even when a graver report merged with it does not. */
+export function settle(journal: Journal, finding: Finding, verification: Verification): void {
+  const [certain] = finding.reports.filter(({ rule }) => rule?.certain).sort(byTier)
+  const fallsBack =
+    certain &&
+    verification.kind !== 'upheld' &&
+    (certain.tier !== 'NIT' || verification.kind === 'refuted' || finding.tier === 'NIT')
+  const outcome = fallsBack ? { verification: { kind: 'rule' } as const, tier: certain.tier } : { verification }
+  journal.emit({ type: 'verified', finding: finding.id, ...outcome })
 }

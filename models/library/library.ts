@@ -102,7 +102,7 @@ export class ModelLibrary {
   get howToGetOne(): string {
     const best = recommend(this.machine).best
     return best
-      ? `Get one under Models in the app, or with "crosscheck models pull ${best}".`
+      ? `Get ${catalogueEntry(best)?.name} under Models in the app, or with "crosscheck models pull ${best}".`
       : 'This machine is too small for the models in the catalogue: name a server in Settings or with --endpoint.'
   }
 

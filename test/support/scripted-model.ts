@@ -88,18 +88,23 @@ export function scriptedModel(script = {}, info = {}) {
   }
 }
 
+const NO_ANALYSERS = { analyse: async () => ({ matches: [], defects: [], parser: 'none', failures: [] }) }
+
+/** The model is trusted and no analyser runs, unless the request or the surroundings say otherwise. */
 export async function reviewWith(model, request, { signal = new AbortController().signal, ...surroundings } = {}) {
   const events = []
   const journal = new Journal('test', (event) => events.push(event))
-  const parsed = ReviewRequest.parse(request)
+  const parsed = ReviewRequest.parse({ trustModel: true, ...request })
   journal.emit({ type: 'started', request: parsed })
   const state = await runReview(parsed, {
     journal,
     signal,
-    openModel: async () => ({ model, release() {} }),
+    analysers: NO_ANALYSERS,
+    advice: 'Get a better model.',
+    openModel: async () => model && { model, release() {} },
     ...surroundings,
   })
-  return { state, events, result: resultOf(state), calls: model.calls }
+  return { state, events, result: resultOf(state), calls: model?.calls }
 }
 
 export const reviewText = (text, script, { name = 'shop.py', ...request } = {}, surroundings = {}) =>
