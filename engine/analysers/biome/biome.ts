@@ -1,4 +1,77 @@
-import type { Subject } from '../analysis'
+import { Lang, parse } from '@ast-grep/napi'
+import { groupBy, once, uniq } from 'es-toolkit'
+import type { Span } from '../../editing/splices'
+import type { Defect, RuleMatch, Subject } from '../analysis'
 import type { Report } from '../jobs'
+import { adviceAt, syntaxMatch } from '../rule'
+import { isRealError, readingsOf } from './readings'
+import { BIOME_RULES } from './rules'
+import { type Hit, lint, type Reading, UNDEFINED_NAME } from './workspace'
 
-export const analyseWithBiome = (_subject: Subject): Report => ({ matches: [], defects: [], parser: 'none' })
+const REACT_HOOK = /^use(Effect|LayoutEffect|Callback|Memo|State|Reducer|Ref)$/
+
+const errorCount = (hits: readonly Hit[]) => hits.filter(({ name }) => name === 'parse').length
+
+function bestReading(subject: Subject): { reading: Reading; hits: Hit[] } {
+  const [first, ...others] = readingsOf(subject)
+  const plain = { reading: first, hits: lint(subject.text, first) }
+  if (errorCount(plain.hits) === 0) return plain
+  for (const reading of others) {
+    const hits = lint(subject.text, reading)
+    if (errorCount(hits) === 0) return { reading, hits }
+  }
+  return plain
+}
+
+/** Biome knows a hook only through its import, which a fragment leaves out. Imports are hoisted, so it can go last. */
+function withHooksImported(text: string, reading: Reading, hits: Hit[]): Hit[] {
+  const names = hits.filter(({ name }) => name === UNDEFINED_NAME).map(({ span }) => text.slice(span.from, span.to))
+  const hooks = uniq(names.filter((name) => REACT_HOOK.test(name)))
+  if (hooks.length === 0) return hits
+  return lint(text, { ...reading, after: `${reading.after ?? ''}\nimport { ${hooks.join(', ')} } from 'react'` })
+}
+
+function matchesIn(hits: readonly Hit[], { text, whole }: Subject, reading: Reading): RuleMatch[] {
+  const tree = once(() => parse(reading.path.endsWith('.ts') ? Lang.TypeScript : Lang.Tsx, text).root())
+  const widen = (span: Span, kind: string): Span =>
+    tree()
+      .findAll({ rule: { kind } })
+      .map((node) => ({ from: node.range().start.index, to: node.range().end.index }))
+      .findLast(({ from, to }) => from <= span.from && span.to <= to) ?? span
+
+  const placed = hits.flatMap((hit) => {
+    const rule = BIOME_RULES[hit.name]
+    // A fragment cut from a component has its hooks at the top level.
+    const isCutOut =
+      !whole && hit.name === 'useHookAtTopLevel' && /module level|not a hook or component/.test(hit.message)
+    return rule && !isCutOut ? [{ ...hit, rule, span: rule.widenTo ? widen(hit.span, rule.widenTo) : hit.span }] : []
+  })
+  return Object.values(groupBy(placed, ({ name, span }) => `${name} ${span.from}`)).flatMap((group) => {
+    const [first] = group
+    if (!first) return []
+    const { name, rule, span } = first
+    const advice = adviceAt(rule, {
+      text,
+      code: text.slice(span.from, span.to),
+      messages: group.map(({ message }) => message),
+    })
+    if (!advice) return []
+    const { tier, certain, title, why, how, fixable } = advice
+    // Biome's fix mends one message, which would leave the others of a group standing.
+    const fix = fixable && group.length === 1 ? first.fix() : null
+    return [{ rule: `biome/${name}`, tier, certain, title, why, how, span, fix }]
+  })
+}
+
+export function analyseWithBiome(subject: Subject): Report {
+  const { reading, hits } = bestReading(subject)
+  const defects = hits.flatMap(({ name, message, span }): Defect[] => {
+    if (name === 'parse') return [{ kind: 'syntax', message, span }]
+    return name === UNDEFINED_NAME ? [{ kind: 'undefined-name', message, span }] : []
+  })
+  const matches = matchesIn(withHooksImported(subject.text, reading, hits), subject, reading)
+  const error = defects.find(({ kind }) => kind === 'syntax')
+  if (error && isRealError(subject, error))
+    return { matches: [syntaxMatch('biome', error), ...matches], defects, parser: 'exact' }
+  return { matches, defects, parser: error || subject.language === 'css' ? 'rough' : 'exact' }
+}

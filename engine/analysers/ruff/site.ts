@@ -1,0 +1,55 @@
+import escapeRegExp from 'escape-string-regexp'
+import { splitLines } from '../../../shared/lines'
+import type { Span } from '../../editing/splices'
+
+/** A match in Python source, and what stands around it. */
+export class PythonSite {
+  constructor(
+    readonly text: string,
+    readonly span: Span,
+    readonly message: string,
+  ) {}
+
+  get code(): string {
+    return this.text.slice(this.span.from, this.span.to)
+  }
+
+  /** The match's line, up to the match. */
+  get lead(): string {
+    return this.text.slice(this.text.lastIndexOf('\n', this.span.from) + 1, this.span.from)
+  }
+
+  /** The innermost function around the match, going by indentation; null at the top level. */
+  get function(): { readonly signature: string; readonly body: string } | null {
+    const lineStart = this.span.from - this.lead.length
+    const above = splitLines(this.text.slice(0, lineStart))
+    const below = splitLines(this.text.slice(lineStart))
+    let depth = Number.POSITIVE_INFINITY
+    const lines = [...above, ...below]
+    const start = lines.slice(0, above.length + 1).findLastIndex((line) => {
+      if (!startsStatement(line) || indentOf(line) >= depth) return false
+      depth = indentOf(line)
+      return /^\s*(async\s+)?def\s/.test(line)
+    })
+    if (start < 0) return null
+    const end = lines.findIndex((line, at) => at > above.length && startsStatement(line) && indentOf(line) <= depth)
+    const source = lines.slice(start, end < 0 ? undefined : end).join('')
+    const signature = /^.*?\)\s*(->[^:]+)?:/s.exec(source)?.[0] ?? ''
+    return { signature, body: source.slice(signature.length) }
+  }
+
+  /** The function's body, or else the whole text. */
+  get scope(): string {
+    return this.function?.body ?? this.text
+  }
+}
+
+const indentOf = (line: string) => line.search(/\S/)
+const startsStatement = (line: string) => /^\s*[^\s#)\]}]/.test(line)
+
+/** Whether `text` matches `pattern`, in which NAME stands for the variable `name`. */
+export const uses = (text: string, name: string, pattern: RegExp): boolean =>
+  new RegExp(
+    pattern.source.replaceAll('NAME', () => `(?<![\\w.])${escapeRegExp(name)}\\b`),
+    pattern.flags,
+  ).test(text)

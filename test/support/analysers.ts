@@ -1,0 +1,14 @@
+import { afterAll } from 'vitest'
+import { createAnalysers } from '../../engine/analysers/analysers'
+import { languageOfPath } from '../../engine/intake/language'
+
+/** Real analysers for one test file. Their worker comes from the built command. */
+export function useAnalysers(limits = {}) {
+  const analysers = createAnalysers(limits)
+  afterAll(() => analysers.dispose())
+  return (path, text, more = {}, signal = new AbortController().signal) =>
+    analysers.analyse(
+      { path, text, language: languageOfPath(path) ?? 'text', domain: 'general', whole: true, ...more },
+      signal,
+    )
+}

@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest'
+import { useAnalysers } from '../../support/analysers'
+
+const analyse = useAnalysers()
+const impatient = useAnalysers({ jobMs: 1 })
+const cramped = useAnalysers({ memoryBytes: 1 })
+const FOUND = { matches: [{ title: expect.stringContaining('eval') }], failures: [] }
+
+test.each(['a.py', 'a.ts'])('%s is analysed as usual after one with 5,000 nested brackets', async (path) => {
+  const { failures, parser } = await analyse(path, `a = ${'['.repeat(5000)}${']'.repeat(5000)}`)
+  expect(failures[0]).toMatch(/^(Ruff|Biome) could not check a\.\w+: \w/)
+  expect(parser).toBe('none')
+  expect(await analyse(path, 'eval(a)')).toMatchObject(FOUND)
+})
+
+test.each(['a.py', 'a.ts'])('%s is analysed past a line of 1 MB', async (path) => {
+  expect(await analyse(path, `a = "${'x'.repeat(2 ** 20)}"\neval(a)\n`)).toMatchObject(FOUND)
+})
+
+test('running out of time is a failure, not a rejection', async () => {
+  expect((await impatient('a.py', 'a = 1')).failures[0]).toBe('Ruff could not check a.py: it gave no answer in 1ms')
+})
+
+test('a worker that grew large is replaced, and calls at the same time get their own answers', async () => {
+  const results = await Promise.all(['eval(a)', 'a = 1', 'eval(b)'].map((text) => cramped('a.py', text)))
+  expect(results).toMatchObject([FOUND, { matches: [], failures: [] }, FOUND])
+})
+
+test('aborting rejects, and the next file is fine', async () => {
+  const controller = new AbortController()
+  const pending = analyse('a.py', 'a = 1\n'.repeat(100_000), {}, controller.signal)
+  setTimeout(() => controller.abort(new Error('stop')))
+  await expect(pending).rejects.toThrow('stop')
+  expect(await analyse('a.py', 'eval(a)')).toMatchObject(FOUND)
+})
