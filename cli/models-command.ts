@@ -2,16 +2,18 @@ import { createInterface } from 'node:readline/promises'
 import { Command, Option } from '@commander-js/extra-typings'
 import prettyBytes from 'pretty-bytes'
 import prettyMs from 'pretty-ms'
+import { checkDownload, checkModel } from '../engine/fitness/library-check'
 import type { ModelLibrary } from '../models/library/library'
 import { CrosscheckError } from '../shared/errors'
 import type { DownloadProgress, LibraryModel, LibraryState } from '../shared/library'
 import { ENDPOINT } from '../shared/settings'
-import { type Session, withLibrary } from './model-options'
+import { INCOMPLETE } from './exit-status'
+import { modelCommand, type Session, withLibrary } from './model-options'
 import { printable, printableJson } from './terminal'
 
 const say = (text: string) => void process.stdout.write(`${printable(text)}\n`)
 
-export const modelsCommand = new Command('models').description('list, download, choose and remove models')
+export const modelsCommand = new Command('models').description('list, download, choose, check and remove models')
 
 modelsCommand
   .command('list', { isDefault: true })
@@ -42,6 +44,20 @@ modelsCommand
       say(`Reviews now use ${library.inUse}.`)
     }),
   )
+
+modelsCommand.addCommand(
+  modelCommand('check')
+    .description('test whether a model can tell plain bugs from false claims; exits with 3 unless it passes')
+    .action((flags) =>
+      withLibrary(flags, async (library, session) => {
+        if (flags.model === 'none') throw new CrosscheckError('usage', '"none" is no model. Name one to check.')
+        const { kind, reason } = await checkModel(library, flags.model, session)
+        session.status.clear()
+        say(reason)
+        if (kind !== 'fit') process.exitCode = INCOMPLETE
+      }),
+    ),
+)
 
 modelsCommand
   .command('remove')
@@ -117,6 +133,9 @@ async function pull(id: string, library: ModelLibrary, session: Session): Promis
       ? `${id} is ready and in use. Crosscheck now works offline.`
       : `${id} is ready. To review with it: crosscheck models use ${id}`,
   )
+  const fitness = await checkDownload(library, id, session)
+  status.clear()
+  if (fitness) say(fitness.reason)
 }
 
 async function warnBeforeDownload(id: string, { models, recommendation }: LibraryState, { status }: Session) {

@@ -28,6 +28,9 @@ const api: Api<File> = {
   loadModel: caller('loadModel'),
   cancelLoad: caller('cancelLoad'),
   unloadModel: caller('unloadModel'),
+  modelChecks: caller('modelChecks'),
+  checkModel: caller('checkModel'),
+  stopCheck: caller('stopCheck'),
   setModelsFolder: caller('setModelsFolder'),
   setIdleMinutes: caller('setIdleMinutes'),
   setEndpoint: caller('setEndpoint'),
@@ -39,6 +42,7 @@ const api: Api<File> = {
   onEvents: subscriber('events'),
   onCommand: subscriber('command'),
   onLibrary: subscriber('library'),
+  onChecks: subscriber('checks'),
   onDiagnostics: subscriber('diagnostics'),
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Failure } from './errors'
 import type { ReviewEvent } from './events'
 import type { LibraryState } from './library'
-import type { ModelProgress } from './model'
+import type { Fitness, ModelProgress } from './model'
 import { ReviewInput, ReviewRequest } from './request'
 import { EndpointSettings } from './settings'
 import type { ReviewState } from './state'
@@ -18,6 +18,12 @@ export interface OpenedFile {
 }
 
 export type Dropped = { readonly kind: 'code'; readonly file: OpenedFile } | { readonly kind: 'model' }
+
+/** Both by the library's ids, and `endpoint`. */
+export interface ModelChecks {
+  readonly results: Readonly<Record<string, Fitness>>
+  readonly running: Readonly<Record<string, ModelProgress>>
+}
 
 const OneReview = z.object({ review: z.string() })
 /** An id that the library lists. */
@@ -49,6 +55,11 @@ export const CALLS = {
   loadModel: call<void>().takes(z.void()),
   cancelLoad: call<void>().takes(z.void()),
   unloadModel: call<void>().takes(z.void()),
+
+  modelChecks: call<ModelChecks>().takes(z.void()),
+  /** Runs the model check afresh; null when stopped. Takes `endpoint` too. */
+  checkModel: call<Fitness | null>().takes(OneModel),
+  stopCheck: call<void>().takes(OneModel),
 
   setModelsFolder: call<void>().takes(z.enum(['pick', 'default'])),
   setIdleMinutes: call<void>().takes(z.number().positive()),
@@ -86,6 +97,7 @@ export interface Pushes {
   events: readonly ReviewEvent[]
   command: Command
   library: LibraryState
+  checks: ModelChecks
   diagnostics: ModelProgress
 }
 
@@ -97,5 +109,6 @@ export type Api<File> = {
   readonly onEvents: (listener: (events: Pushes['events']) => void) => () => void
   readonly onCommand: (listener: (command: Pushes['command']) => void) => () => void
   readonly onLibrary: (listener: (library: Pushes['library']) => void) => () => void
+  readonly onChecks: (listener: (checks: Pushes['checks']) => void) => () => void
   readonly onDiagnostics: (listener: (progress: Pushes['diagnostics']) => void) => () => void
 }

@@ -4,8 +4,11 @@ import { CrosscheckError } from '../../shared/errors'
 import type { LibraryModel } from '../../shared/library'
 import { ENDPOINT } from '../../shared/settings'
 import type { Desktop } from './desktop'
+import { CheckRunner } from './model-checks'
 
 export function modelHandlers(library: ModelLibrary, desktop: Desktop) {
+  const checks = new CheckRunner(library, (state) => desktop.send('checks', state))
+
   /** The library takes any path for an id, so the page is held to those that it was shown. */
   async function listed(id: string): Promise<LibraryModel> {
     const model = (await library.state()).models.find((model) => model.id === id)
@@ -15,9 +18,16 @@ export function modelHandlers(library: ModelLibrary, desktop: Desktop) {
 
   return {
     library: () => library.state(),
-    pullModel: async ({ id }) => library.pull(id.startsWith('hf:') ? id : (await listed(id)).id),
+    async pullModel({ id }) {
+      const arrived = await library.pull(id.startsWith('hf:') ? id : (await listed(id)).id)
+      if (arrived) checks.afterDownload(id)
+      return arrived
+    },
     pauseModel: async ({ id }) => library.pause((await listed(id)).id),
-    removeModel: async ({ id }) => library.remove((await listed(id)).id),
+    async removeModel({ id }) {
+      await checks.stop((await listed(id)).id)
+      return library.remove(id)
+    },
     chooseModel: async ({ id }) => library.use(id === ENDPOINT ? id : (await listed(id)).id),
     async openModel(kind) {
       const path = await desktop.pickPath(kind === 'file' ? 'model' : 'model-folder')
@@ -27,6 +37,9 @@ export function modelHandlers(library: ModelLibrary, desktop: Desktop) {
       const { licence } = await listed(id)
       if (licence?.url.startsWith('https://')) await desktop.openLink(licence.url)
     },
+    modelChecks: () => checks.state,
+    checkModel: async ({ id }) => checks.check(id === ENDPOINT ? id : (await listed(id)).id),
+    stopCheck: ({ id }) => checks.stop(id),
     loadModel: () => library.load(),
     cancelLoad: () => library.cancelLoad(),
     unloadModel: () => library.unload(),

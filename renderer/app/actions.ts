@@ -23,6 +23,8 @@ export function showPanel(panel: Panel): void {
   setState({ panel, problem: null })
   // The settings could not be read. Asking again either mends that or says why the screen is empty.
   if (!getState().library) void refreshLibrary()
+  // A review, or the command, may have checked a model since.
+  if (panel === 'models') void ask(host.modelChecks()).then((checks) => checks && setState({ checks }))
 }
 
 export async function refreshLibrary(): Promise<void> {
@@ -65,10 +67,8 @@ export async function dropFiles([file, ...others]: readonly File[]): Promise<voi
 let isStarting = false
 
 export async function startReview(): Promise<void> {
-  const { shown, panel, draft, library } = getState()
+  const { shown, panel, draft } = getState()
   if (shown !== null || panel || !draft.text || isStarting) return
-  if (library?.inUse === null)
-    return showProblem('A review needs a model. Get one under Models, or name a server in Settings.')
   isStarting = true
   try {
     const started = await ask(host.startReview(requestOf(draft)))
@@ -106,6 +106,7 @@ export async function connect(): Promise<void> {
   let early: ReviewEvent[] | null = []
   host.onCommand((command) => COMMANDS[command]())
   host.onLibrary((library) => setState({ library }))
+  host.onChecks((checks) => setState({ checks }))
   host.onEvents((events) => {
     if (early) early.push(...events)
     else setState(({ reviews }) => ({ reviews: foldReviews(reviews, events) }))

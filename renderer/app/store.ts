@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Panel } from '../../shared/api'
+import type { ModelChecks, Panel } from '../../shared/api'
 import type { ReviewEvent } from '../../shared/events'
 import { fold } from '../../shared/fold'
 import type { LibraryState } from '../../shared/library'
@@ -18,6 +18,7 @@ interface AppState {
   readonly draft: Draft
   /** A mirror of the host's models and settings; null until it first answers. */
   readonly library: LibraryState | null
+  readonly checks: ModelChecks
   /** What went wrong with the user's last action. */
   readonly problem: string | null
 }
@@ -28,6 +29,7 @@ export const useApp = create<AppState>(() => ({
   draft: BLANK_DRAFT,
   panel: null,
   library: null,
+  checks: { results: {}, running: {} },
   problem: null,
 }))
 

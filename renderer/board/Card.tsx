@@ -45,7 +45,7 @@ export const Card = memo(({ finding, isFixed, isSelected, onSelect }: CardProps)
     <span className="card-title">{finding.title}</span>
     <span className="label truncate">
       {finding.lines ? `Line ${finding.lines.line}` : 'No line'} ·{' '}
-      {finding.reports.length > 1 ? `${finding.reports.length} reports` : finding.agent}
+      {finding.reports.length > 1 ? `${finding.reports.length} reports` : (finding.rule?.id ?? finding.agent)}
     </span>
   </button>
 ))

@@ -10,6 +10,7 @@ import { ModelBanner } from '../library/ModelBanner'
 import { remoteHost } from '../library/wording'
 import { describeSize } from '../review/wording'
 import { Button } from '../ui/Button'
+import { Notice } from '../ui/Notice'
 import { Options } from './Options'
 import './compose.css'
 
@@ -17,6 +18,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
   const draft = useApp((state) => state.draft)
   // Even a local server may pass the code on.
   const usesEndpoint = useApp(({ library }) => library?.inUse === ENDPOINT)
+  const hasModel = useApp(({ library }) => library?.inUse !== null)
   const remote = useApp(({ library }) => library && remoteHost(library))
   return (
     <form
@@ -65,6 +67,11 @@ export function Composer({ hidden }: { hidden: boolean }) {
 
       <footer className="compose-footer">
         {remote && <LeavesMachine host={remote} />}
+        {!hasModel && (
+          <Notice tone="neutral">
+            With no model, a review runs the analysers alone. They find what a rule can see, and cannot approve code.
+          </Notice>
+        )}
         <textarea
           rows={2}
           aria-label="Task"
@@ -73,7 +80,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
           onChange={({ target }) => changeDraft({ task: target.value })}
         />
         <div className="compose-options">
-          <Options draft={draft} />
+          <Options draft={draft} hasModel={hasModel} />
           <Button type="submit" variant="primary" disabled={!draft.text}>
             Review <kbd aria-hidden>{shortcut('↩')}</kbd>
           </Button>

@@ -16,7 +16,7 @@ const PASSES = [
   { value: 3, word: '3', hint: 'For critical code' },
 ]
 
-export function Options({ draft }: { draft: Draft }) {
+export function Options({ draft, hasModel }: { draft: Draft; hasModel: boolean }) {
   return (
     <>
       <label className="option">
@@ -51,6 +51,16 @@ export function Options({ draft }: { draft: Draft }) {
           onChange={(passes) => changeDraft({ passes })}
         />
       </div>
+      {hasModel && (
+        <label className="row switch" title="Skip the model check: the model votes and edits even if it would fail">
+          <input
+            type="checkbox"
+            checked={draft.trustModel}
+            onChange={({ target }) => changeDraft({ trustModel: target.checked })}
+          />
+          Trust this model
+        </label>
+      )}
     </>
   )
 }

@@ -10,23 +10,42 @@ export interface Draft {
   readonly domain: Domain | 'auto'
   readonly effort: Effort
   readonly passes: number
+  readonly trustModel: boolean
 }
 
-export const BLANK_DRAFT: Draft = { text: '', name: null, task: '', domain: 'auto', effort: 'standard', passes: 2 }
+export const BLANK_DRAFT: Draft = {
+  text: '',
+  name: null,
+  task: '',
+  domain: 'auto',
+  effort: 'standard',
+  passes: 2,
+  trustModel: false,
+}
 
-export const requestOf = ({ text, name, task, domain, effort, passes }: Draft): CallArgument<'startReview'> => ({
+export const requestOf = ({
+  text,
+  name,
+  task,
+  domain,
+  effort,
+  passes,
+  trustModel,
+}: Draft): CallArgument<'startReview'> => ({
   input: { kind: 'paste', text, name: name ?? undefined },
   task: task.trim() || undefined,
   domain: domain === 'auto' ? undefined : domain,
   effort,
   passes,
+  trustModel,
 })
 
-export const draftOf = ({ input, task, domain, effort, passes }: ReviewRequest): Draft => ({
+export const draftOf = ({ input, task, domain, effort, passes, trustModel }: ReviewRequest): Draft => ({
   text: input.kind === 'paste' ? input.text : '',
   name: (input.kind === 'paste' && input.name) || null,
   task: task ?? '',
   domain: domain ?? 'auto',
   effort,
   passes,
+  trustModel,
 })

@@ -1,5 +1,5 @@
 import type { Angle, Finding } from '../../shared/finding'
-import { editFor, type ReviewState } from '../../shared/state'
+import { editFor, type ReviewState, verificationOf } from '../../shared/state'
 import { count, placeOf } from '../../shared/words'
 import { Badge } from '../ui/Badge'
 import { CopyButton } from '../ui/Button'
@@ -16,8 +16,13 @@ const ANGLES: Record<Angle, string> = {
   unreachable: 'Is it out of reach?',
 }
 
-function reasonFor({ standing }: Finding): string | null {
+function reasonFor(finding: Finding): string | null {
+  const { standing, reports } = finding
   if (standing.kind === 'aside') return standing.aside.reason
+  const rule = reports.find((report) => report.rule?.certain)?.rule
+  if (rule && verificationOf(finding) === 'rule') {
+    return `Found by the rule ${rule.id}. Its harm is certain, so no skeptic was asked.`
+  }
   return 'verification' in standing && standing.verification.kind === 'unverified' ? standing.verification.reason : null
 }
 
@@ -71,11 +76,12 @@ export function FindingDetail({ review, finding }: { review: ReviewState; findin
         </Section>
       )}
       <Section title={count(finding.reports.length, 'report')}>
-        {finding.reports.map(({ id, agent, pass, tier, title, description }) => (
+        {finding.reports.map(({ id, agent, pass, tier, title, description, rule }) => (
           <div key={id} className="testimony">
             <h3 className="row small">
               <span className="grow">
-                {capitalised(agent)}, pass {pass}
+                {capitalised(agent)}
+                {rule && ` (${rule.id})`}, pass {pass}
               </span>
               <Badge {...TIERS[tier]} />
             </h3>

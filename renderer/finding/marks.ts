@@ -14,6 +14,7 @@ export function marksOf(finding: Finding, isFixed: boolean): Mark[] {
   const verification = verificationOf(finding)
   if (verification === 'unverified' || verification === 'downgraded')
     marks.push({ word: capitalised(verification), tone: 'neutral' })
+  if (verification === 'rule') marks.push({ word: 'Found by a rule', tone: 'neutral' })
   if (finding.standing.kind === 'aside' && finding.standing.aside.kind !== 'nit')
     marks.push({ word: capitalised(finding.standing.aside.kind), tone: 'neutral' })
   if (finding.causedBy) marks.push({ word: 'From an edit', tone: 'neutral' })

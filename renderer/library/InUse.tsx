@@ -10,6 +10,7 @@ import { Button } from '../ui/Button'
 import { Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { Progress } from '../ui/Progress'
+import { CheckButton, CheckResult } from './ModelCheck'
 import { modelById } from './shelves'
 import { TestConnection } from './TestConnection'
 import { nameInUse, readiness } from './wording'
@@ -32,6 +33,8 @@ function describeHost({ host: status, inUse }: LibraryState): string {
 /** The model that reviews use, and whether it is in memory. */
 export function InUse({ library }: { library: LibraryState }) {
   const isReviewing = useApp(({ reviews }) => Object.values(reviews).some(({ ending }) => !ending))
+  const isChecking = useApp(({ checks }) => Object.keys(checks.running).length > 0)
+  const user = isReviewing ? 'review' : isChecking && 'model check'
   const { host: status, inUse } = library
   const isEndpoint = inUse === ENDPOINT
   const model = modelById(library, inUse)
@@ -51,6 +54,7 @@ export function InUse({ library }: { library: LibraryState }) {
               </p>
             </div>
             {isEndpoint && <TestConnection />}
+            {isEndpoint && <CheckButton id={ENDPOINT} />}
             {status.kind === 'empty' && !isEndpoint && (
               <Button disabled={!canLoad} onClick={() => ask(host.loadModel())}>
                 Load
@@ -58,8 +62,8 @@ export function InUse({ library }: { library: LibraryState }) {
             )}
             {status.kind === 'loading' && (
               <Button
-                disabled={isReviewing}
-                title={isReviewing ? 'Stop the review to cancel' : undefined}
+                disabled={Boolean(user)}
+                title={user ? `Stop the ${user} to cancel` : undefined}
                 onClick={() => ask(host.cancelLoad())}
               >
                 Cancel
@@ -67,14 +71,15 @@ export function InUse({ library }: { library: LibraryState }) {
             )}
             {status.kind === 'loaded' && (
               <Button
-                disabled={isReviewing}
-                title={isReviewing ? 'A review is using it' : undefined}
+                disabled={Boolean(user)}
+                title={user ? `A ${user} is using it` : undefined}
                 onClick={() => ask(host.unloadModel())}
               >
                 Unload
               </Button>
             )}
           </div>
+          {isEndpoint && <CheckResult id={ENDPOINT} />}
           {status.kind === 'loading' && <Progress label="Loading the model" fraction={status.progress.fraction} />}
           {status.kind === 'loaded' && status.model.caveats.length > 0 && (
             <Notice tone="warning">{status.model.caveats.join(' ')}</Notice>

@@ -8,6 +8,7 @@ import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { Progress } from '../ui/Progress'
 import { download } from './downloads'
+import { CheckButton, CheckResult } from './ModelCheck'
 import { RemoveButton } from './RemoveButton'
 import { describeDownload, describeShare, FOUND_IN, fractionOf } from './wording'
 
@@ -92,10 +93,12 @@ export function ModelRow(props: ModelRowProps) {
         </div>
         <div className="row">
           <NextStep {...props} />
+          {presence.kind === 'ready' && !crashed && <CheckButton id={model.id} />}
           {presence.kind !== 'absent' && presence.kind !== 'downloading' && <RemoveButton model={model} />}
         </div>
       </div>
       <Transfer model={model} />
+      {presence.kind === 'ready' && <CheckResult id={model.id} />}
       {presence.kind === 'partial' && presence.failure && <Notice tone="danger">{presence.failure}</Notice>}
       {presence.kind === 'unusable' && <Notice tone="warning">{presence.reason}</Notice>}
       {crashed && (

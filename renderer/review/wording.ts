@@ -29,11 +29,12 @@ export const CONFIDENCES: Record<Confidence, Mark & { meaning: string }> = {
 
 const DOING: Record<Stage, string> = { review: 'Reviewing', reduce: 'Merging', verify: 'Verifying', revise: 'Revising' }
 
-function doing({ plan, model, passes }: ReviewState): string {
+function doing({ plan, model, fitness, passes }: ReviewState): string {
   if (!plan) return 'Waiting'
-  if (!model) return 'Preparing the model'
   const running = Object.entries(passes.at(-1)?.stages ?? {}).find(([, status]) => status === 'running')
-  return running ? DOING[running[0] as Stage] : 'Rating'
+  if (!fitness && !(model && passes.length)) return model ? 'Checking the model' : 'Preparing the model'
+  if (running) return DOING[running[0] as Stage]
+  return passes.length ? 'Rating' : 'Starting'
 }
 
 /** Where a review stands, in a word or two. One that failed or was stopped never reads as approved. */

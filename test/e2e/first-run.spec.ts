@@ -22,8 +22,13 @@ async function showM4Max(app, window, changes = {}, rest = {}) {
 test('the editor works before there is a model, and the app says when it is ready', async ({ window }) => {
   await expect(region(window, 'Get a model')).toBeVisible()
   await button(window, 'Try an example').click()
+  await expect(window.getByRole('note')).toContainText('runs the analysers alone')
   await button(window, 'Review').click()
-  await expect(window.getByRole('alert')).toContainText('A review needs a model')
+  await expect(region(window, 'Verdict')).toContainText('Changes requested', { timeout: 30_000 })
+  await expect(window.getByRole('note').filter({ hasText: 'No model took part' })).toBeVisible()
+  await expect(window.getByRole('article', { name: 'Selected finding' })).toContainText(/Found by the rule \S+/)
+  await inspect(window, 'analysers-alone')
+  await button(window, 'Edit and review again').click()
 
   await drop(window, starterPath())
   await expect(region(window, 'Model')).toContainText('Ready to work offline')

@@ -23,6 +23,7 @@ test('a download pauses, resumes where it was, and is deleted only when confirme
   await button(model, 'Resume').click()
   await expect(region(window, 'Model')).toContainText('Ready to work offline')
   expect(hub.requests.at(-1).range).toMatch(/^bytes=[1-9]\d*-/)
+  await expect(model.getByRole('progressbar', { name: 'Model check' })).toBeVisible()
 
   await button(model, 'Delete…').click()
   await window.keyboard.press('Enter')

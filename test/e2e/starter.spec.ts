@@ -9,6 +9,7 @@ test.describe.configure({ timeout: 600_000 })
 async function startReview(app, window) {
   await paste(app, window, CODE)
   await window.getByRole('radio', { name: 'Quick' }).check()
+  await window.getByLabel('Trust this model').check()
   await window.keyboard.press('ControlOrMeta+Enter')
   await expect(region(window, 'Throughput')).toContainText(/[1-9]\d* tokens?/, SLOW)
 }
