@@ -3,7 +3,7 @@ import { createAnalysers } from '../../engine/analysers/analysers'
 import { languageOfPath } from '../../engine/intake/language'
 
 /** Real analysers for one test file. Their worker comes from the built command. */
-export function useAnalysers(limits = {}) {
+export function analyserForTests(limits = {}) {
   const analysers = createAnalysers(limits)
   afterAll(() => analysers.dispose())
   return (path, text, more = {}, signal = new AbortController().signal) =>

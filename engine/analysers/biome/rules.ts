@@ -24,6 +24,7 @@ const barrier = (title: string, why: string, how: string): BiomeRule => ({
   how,
 })
 
+const USES_REACT = /['"]p?react\b|\buse(State|Effect|Context|Memo|Callback)\b|<\/\w*>|\/>/
 const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
 
 const weighRawHtml: BiomeRule['weigh'] = ({ text, code }) => {
@@ -62,6 +63,8 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Hook is not called on every render',
     why: 'React tells hooks apart by their order, so a skipped call mixes up state or throws.',
     how: 'Call it at the top of the component, before any condition, loop or early return.',
+    // Vue's composables and many plain functions are named like hooks.
+    weigh: ({ text }) => (USES_REACT.test(text) ? {} : null),
   },
   useExhaustiveDependencies: {
     group: 'correctness',

@@ -9,7 +9,8 @@ export const UNDEFINED_NAME = 'noUndeclaredVariables'
 const enabled = Object.entries({ ...BIOME_RULES, [UNDEFINED_NAME]: { group: 'correctness', options: undefined } })
 const rules = mapValues(
   groupBy(enabled, ([, { group }]) => group),
-  (members) => Object.fromEntries(members.map(([name, { options }]) => [name, { level: 'error', options }])),
+  (members) =>
+    Object.fromEntries(members.map(([name, { options }]) => [name, options ? { level: 'error', options } : 'error'])),
 )
 
 const configuration: Configuration = {

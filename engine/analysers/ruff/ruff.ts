@@ -41,10 +41,11 @@ interface Hit {
 
 /** Checks `text` as if `prelude` stood before it. Offsets count in `text`. */
 function check(prelude: string, text: string): Hit[] {
-  const source = prelude + text
+  // Ruff ends the lines of a fix as the first line ends.
+  const source = prelude.replaceAll('\n', /\r\n?/.exec(text)?.[0] ?? '\n') + text
   const lines = lineOffsets(source)
   const offset = ({ row, column }: Diagnostic['start_location']) =>
-    Math.min((lines[row - 1] ?? source.length) + column - 1, source.length) - prelude.length
+    Math.min((lines[row - 1] ?? source.length) + column - 1, source.length) - (source.length - text.length)
   return (workspace.check(source) as Diagnostic[])
     .map(({ code, message, start_location, end_location, fix }) => {
       const splices = fix?.edits

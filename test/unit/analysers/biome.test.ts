@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { BIOME_RULES } from '../../../engine/analysers/biome/rules'
 import { applySplices } from '../../../shared/edit'
-import { useAnalysers } from '../../support/analysers'
+import { analyserForTests } from '../../support/analysers'
 
-const analyse = useAnalysers()
+const analyse = analyserForTests()
 const rulesOf = async (path, text, more = {}) => {
   const { matches, failures } = await analyse(path, text, more)
   expect(failures).toEqual([])
@@ -58,6 +58,7 @@ test.each([
   ['a.js', 'with (a) { b = 010 }\nif (b) return'],
   ['a.js', '// @flow\nfunction f(a: ?string): {| b: 1 |} {}'],
   ['a.ts', 'const a = <number>b\nclass A { f(@Inject() b) {} }'],
+  ['a.ts', "import { useStore } from 'vuex'\nexport const store = useStore()"],
   ['a.d.ts', 'export const a: number'],
   ['a.json', '{ // note\n "a": 1, }'],
   ['a.json', '{"a":1}\n{"a":2}\n'],

@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { gapBetween, lineOffsets, linesAt } from '../../../shared/lines'
-import { useAnalysers } from '../../support/analysers'
+import { analyserForTests } from '../../support/analysers'
 
 const data = process.env.CROSSCHECK_TEST_DATA
-const analyse = useAnalysers()
+const analyse = analyserForTests()
 const read = (file) => readFileSync(join(data, 'eval/domains', file), 'utf8')
 
 test.skipIf(!data)('finds every problem that a rule can decide, and nothing in the clean twins', async () => {

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import { RUFF_RULES } from '../../../engine/analysers/ruff/rules'
 import { applySplices } from '../../../shared/edit'
-import { useAnalysers } from '../../support/analysers'
+import { analyserForTests } from '../../support/analysers'
 
-const analyse = useAnalysers()
+const analyse = analyserForTests()
 const matchesOf = async (text, more = {}) => {
   const { matches, failures } = await analyse('a.py', text, more)
   expect(failures).toEqual([])
@@ -21,7 +21,7 @@ const SAMPLES = {
   B016: 'raise "no"',
   PLW0133: 'ValueError("no")',
   F901: 'raise NotImplemented',
-  B006: 'def f(a=[]): return a',
+  B006: 'def f(a=[]):\n return a',
   RUF024: 'd = dict.fromkeys(k, [])',
   B023: 'for i in r: fs.append(lambda: i * i)',
   F632: 'b = a is "x"',

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
-import { useAnalysers } from '../../support/analysers'
+import { analyserForTests } from '../../support/analysers'
 
-const analyse = useAnalysers()
-const impatient = useAnalysers({ jobMs: 1 })
-const cramped = useAnalysers({ memoryBytes: 1 })
+const analyse = analyserForTests()
+const impatient = analyserForTests({ jobMs: 1 })
+const cramped = analyserForTests({ memoryBytes: 1 })
 const FOUND = { matches: [{ title: expect.stringContaining('eval') }], failures: [] }
 
 test.each(['a.py', 'a.ts'])('%s is analysed as usual after one with 5,000 nested brackets', async (path) => {
