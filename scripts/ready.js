@@ -1,4 +1,4 @@
-// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli`, builds the command.
+// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli` or `eval`, builds that.
 // Runs before anything is installed, so it uses Node alone. It writes nothing to standard output.
 import { spawnSync } from 'node:child_process'
 import { readdirSync, statSync } from 'node:fs'
@@ -26,12 +26,19 @@ if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json'
   npm('ci', '--include=dev', '--ignore-scripts', '--loglevel=error')
 }
 
-if (process.argv.includes('cli')) {
+/** @param {string} script @param {string} output @param {string[]} moreSources */
+function buildIfStale(script, output, moreSources) {
   const sources = [
     'package-lock.json',
     'vite.cli.config.ts',
     ...['shared', 'models', 'engine', 'cli', 'examples'].flatMap(filesIn),
+    ...moreSources,
   ]
-  const builtAt = changedAt('out/cli/crosscheck.js')
-  if (sources.some((path) => changedAt(path) > builtAt)) npm('run', '-s', 'build:cli')
+  const builtAt = changedAt(output)
+  if (sources.some((path) => changedAt(path) > builtAt)) npm('run', '-s', script)
+}
+
+if (process.argv.includes('cli')) buildIfStale('build:cli', 'out/cli/crosscheck.js', [])
+if (process.argv.includes('eval')) {
+  buildIfStale('build:eval', 'out/eval/eval.js', ['vite.eval.config.ts', ...filesIn('bench/eval')])
 }

@@ -1,0 +1,61 @@
+import { Command } from '@commander-js/extra-typings'
+import { failureStatus, WRONG_USE } from '../../cli/exit-status'
+import { printable, printableJson } from '../../cli/terminal'
+import { toFailure } from '../../shared/errors'
+import { count } from '../../shared/words'
+import { analysersText, scoreAnalysers } from './analysers'
+import type { Settings } from './bench'
+import { duplicatesText, readCases, scoreDuplicates } from './duplicates'
+import { harmSummary, harmText, harmTrial } from './harm'
+import { reviewSummary, reviewText, reviewTrial } from './review'
+import { sampleCommand, trySample } from './sample'
+
+function print<Score extends object>(score: Score, textOf: (score: Score) => string, json: boolean | undefined): void {
+  process.stdout.write(json ? printableJson(score) : printable(textOf(score)))
+}
+
+const heading = ({ model, effort, passes, seed }: Settings & { model: string }) =>
+  `Model: ${model}; effort ${effort}, ${count(passes, 'pass', 'passes')}, seed ${seed}\n`
+
+const commands = [
+  sampleCommand('review')
+    .description('bugs found, alarms, programs fixed and broken, beside a plain critique-and-rewrite loop')
+    .action(async (files, flags) => {
+      const { run, outcomes } = await trySample(files, flags, reviewTrial)
+      print({ ...run, ...reviewSummary(outcomes) }, (score) => heading(score) + reviewText(score), flags.json)
+    }),
+  sampleCommand('harm')
+    .description('correct programs broken when a false finding is planted in each, with the model trusted')
+    .action(async (files, flags) => {
+      const { run, outcomes } = await trySample(files, { ...flags, trustModel: true }, harmTrial)
+      print({ ...run, ...harmSummary(outcomes) }, (score) => heading(score) + harmText(score), flags.json)
+    }),
+  new Command('duplicates')
+    .description('pairwise precision and recall of merging')
+    .argument('<file>', 'findings labelled with their groups, in JSON Lines')
+    .option('--json', 'print JSON, with the groups of every case')
+    .action(async (file, { json }) => print(scoreDuplicates(await readCases(file)), duplicatesText, json)),
+  new Command('analysers')
+    .description('planted problems that the analysers find, and their findings on clean twins')
+    .argument('<labels>', 'a JSON file that lists the samples and their problems')
+    .option('--json', 'print JSON, with every problem')
+    .action(async (labels, { json }) =>
+      print(await scoreAnalysers(labels, new AbortController().signal), analysersText, json),
+    ),
+]
+
+const program = new Command('npm run eval --').description('Measure the quality of reviews. See docs/quality.md.')
+for (const command of commands) program.addCommand(command)
+for (const command of [program, ...commands]) {
+  command.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : WRONG_USE))
+}
+
+try {
+  // npm runs a script in the package's folder, and the user's paths are relative to their own.
+  process.chdir(process.env.INIT_CWD ?? '.')
+  await program.parseAsync()
+} catch (error) {
+  const failure = toFailure(error)
+  process.stderr.write(`eval: ${printable(failure.message)}\n`)
+  process.exitCode = failureStatus(failure)
+}
