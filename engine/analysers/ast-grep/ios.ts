@@ -1,0 +1,257 @@
+import type { SgNode } from '@ast-grep/napi'
+import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './nodes'
+import type { Hit, Rule } from './rule'
+import { calledName, inheritedBy, isClass, isStoredVar, membersOf, modifiersOf, nameOf } from './swift-nodes'
+
+/** Built from literals alone, so it fails on the first run or never. */
+const FROM_LITERAL =
+  /\b(URL|URLComponents|UUID|TimeZone|Decimal|UIImage|UIColor|NSRegularExpression|Regex)\(\s*(\w+:\s*)?(#"[^\n]*"#|"([^"\\]|\\[^(])*")\s*\)$|\.data\(using:\s*\.utf8\)$/
+const SYNCHRONISES = /lock\b|Lock|Mutex|mutex|[qQ]ueue|[sS]emaphore|Atomic|objc_sync_enter/
+const HOPS_TO_MAIN = /MainActor|DispatchQueue\.main|(RunLoop|OperationQueue)\.main/
+/** These keep their closure until they are cancelled. */
+const KEEPS_CLOSURE =
+  /^(sink|scheduledTimer|Timer|addObserver|addPeriodicTimeObserver|addBoundaryTimeObserver|observe|setEventHandler|addSnapshotListener)$/
+
+const isOneLine = (node: SgNode) => node.range().start.line === node.range().end.line
+
+const classesIn = (root: SgNode) => allOf(root, 'class_declaration').filter(isClass)
+
+/** From its attributes to its opening brace. */
+const hitAtHeading = (type: SgNode): Hit => ({
+  span: { from: spanOf(type).from, to: spanOf(childOf(type, 'class_body') ?? type).from + 1 },
+})
+
+const extensionsOf = (type: SgNode, root: SgNode) =>
+  allOf(root, 'class_declaration').filter((other) => childOf(other, 'extension') && nameOf(other) === nameOf(type))
+
+/** `x != nil ? x! : y`, or `x!` under `if x != nil`. */
+function isCheckedForNil(unwrap: SgNode): boolean {
+  const check = `${unwrap.text().slice(0, -1)} != nil`
+  return unwrap.ancestors().some((around) => {
+    if (!isKind(around, 'if_statement', 'ternary_expression')) return false
+    const otherwise = childOf(around, 'else', ':')
+    const condition = around.text().slice(0, spanOf(childOf(around, '{', '?') ?? unwrap).from - spanOf(around).from)
+    return (
+      ` ${condition}`.includes(` ${check}`) &&
+      !condition.includes('||') &&
+      (!otherwise || spanOf(unwrap).from < spanOf(otherwise).from)
+    )
+  })
+}
+
+function forceUnwraps(root: SgNode): Hit[] {
+  return allOf(root, 'postfix_expression').flatMap((unwrap) => {
+    const bang = childOf(unwrap, 'bang')
+    if (!bang || textOf(bang) === '' || FROM_LITERAL.test(textOf(unwrap.child(0))) || isCheckedForNil(unwrap)) return []
+    return hitAt(isOneLine(unwrap) ? unwrap : bang)
+  })
+}
+
+function isInClass(node: SgNode, root: SgNode): boolean {
+  const type = enclosing(node, 'class_declaration')
+  if (!type) return false
+  if (!childOf(type, 'extension')) return isClass(type) || childOf(type, 'actor') !== undefined
+  return (
+    /(Controller|ViewModel|Manager)$/.test(nameOf(type)) ||
+    classesIn(root).some((other) => nameOf(other) === nameOf(type))
+  )
+}
+
+/** `[weak self]` on an inner closure still makes the outer one hold `self`. */
+function holdsSelf(closure: SgNode): boolean {
+  if (/\b(weak|unowned)\b[^,]*\bself\b/.test(textOf(childOf(closure, 'capture_list')))) return false
+  const isSelf = (node: SgNode) => node.text() === 'self'
+  return allOf(closure, 'self_expression', 'simple_identifier').some(isSelf)
+}
+
+function closuresOf(call: SgNode): SgNode[] {
+  const suffix = childOf(call, 'call_suffix')
+  const labelled =
+    childOf(suffix, 'value_arguments')
+      ?.children()
+      .flatMap((passed) => passed.children()) ?? []
+  return [...labelled, ...(suffix?.children() ?? [])].filter((node) => isKind(node, 'lambda_literal'))
+}
+
+function keptClosures(root: SgNode): SgNode[] {
+  const passed = allOf(root, 'call_expression')
+    .filter((call) => KEEPS_CLOSURE.test(textOf(calledName(call))))
+    .filter((call) => !/repeats:\s*false/.test(textOf(childOf(childOf(call, 'call_suffix'), 'value_arguments'))))
+    .flatMap(closuresOf)
+  const stored = allOf(root, 'assignment').flatMap((assignment) => {
+    const closure = childOf(assignment, 'lambda_literal')
+    const owner = textOf(assignment.child(0))
+      .replace(/^self\./, '')
+      .split(/[.?!]/)[0]
+    const type = closure && enclosing(assignment, 'class_declaration')
+    return closure && type && membersOf(type, 'property_declaration').some((property) => nameOf(property) === owner)
+      ? closure
+      : []
+  })
+  // An outer `[weak self]` makes `self` a weak variable in the closures inside it.
+  const underWeakSelf = (closure: SgNode) =>
+    closure
+      .ancestors()
+      .some((outer) => isKind(outer, 'lambda_literal') && /weak self/.test(textOf(childOf(outer, 'capture_list'))))
+  return [...passed, ...stored].filter(
+    (closure) => holdsSelf(closure) && isInClass(closure, root) && !underWeakSelf(closure),
+  )
+}
+
+function changesStateOffMain(type: SgNode, root: SgNode): boolean {
+  const macro = /@Observable\b/.test(modifiersOf(type))
+  if (/@MainActor\b/.test(modifiersOf(type)) || !(macro || inheritedBy(type).includes('ObservableObject'))) return false
+  const state = membersOf(type, 'property_declaration')
+    .filter((property) => isStoredVar(property) && !/@(MainActor|ObservationIgnored)\b/.test(modifiersOf(property)))
+    .filter((property) => macro || /@Published\b/.test(modifiersOf(property)))
+    .map(nameOf)
+  const isState = (target: SgNode | null | undefined) =>
+    state.includes(/^(?:self\??\.)?(\w+)/.exec(textOf(target))?.[1] ?? '')
+  const mutates = (node: SgNode) =>
+    (isKind(node, 'assignment') || /^(append|insert|remove\w*|toggle|sort)$/.test(textOf(calledName(node)))) &&
+    isState(node.child(0))
+  const runsOffMain = (change: SgNode) => {
+    for (const around of change.ancestors()) {
+      if (isKind(around, 'function_declaration')) return childOf(around, 'async') !== undefined
+      if (!isKind(around, 'lambda_literal')) continue
+      const call = enclosing(around, 'call_expression')
+      const heading = textOf(call?.child(0)) + textOf(childOf(around, 'attribute'))
+      if (HOPS_TO_MAIN.test(heading)) return false
+      if (/^(Task(\.detached)?$|DispatchQueue\.global)|\.dataTask$/.test(heading)) return true
+    }
+    return false
+  }
+  return [type, ...extensionsOf(type, root)]
+    .filter((part) => !/@MainActor\b/.test(modifiersOf(part)))
+    .flatMap((part) => [...membersOf(part, 'function_declaration'), ...membersOf(part, 'init_declaration')])
+    .filter((method) => !/@MainActor\b/.test(modifiersOf(method)))
+    .some((method) => allOf(method, 'assignment', 'call_expression').some((node) => mutates(node) && runsOffMain(node)))
+}
+
+function ownedObservedObjects(root: SgNode): Hit[] {
+  return allOf(root, 'property_declaration').flatMap((property) => {
+    const wrapper = childOf(property, 'modifiers')
+      ?.children()
+      .find((modifier) => modifier.text() === '@ObservedObject')
+    const made = childOf(property, 'call_expression')
+    // `Store.shared` and `Store.current()` belong to someone else.
+    if (!wrapper || !made || !/^([A-Z]\w*|\w*\.init)$/.test(textOf(made.child(0)))) return []
+    return { ...hitAt(property), fix: [{ ...spanOf(wrapper), insert: '@StateObject' }] }
+  })
+}
+
+function isStrongDelegate(property: SgNode): boolean {
+  const type = textOf(childOf(property, 'type_annotation'))
+  return (
+    /^(delegate|dataSource|\w+Delegate)$/.test(nameOf(property)) &&
+    isStoredVar(property) &&
+    /(Delegate|DataSource|Protocol)\)?[?!]?$/.test(type) &&
+    !childOf(property, 'call_expression') &&
+    !/\b(weak|unowned|static)\b|@\w*(Adaptor|Environment)/.test(modifiersOf(property))
+  )
+}
+
+function onlyClaimsSendable(type: SgNode, root: SgNode): boolean {
+  const parts = [type, ...extensionsOf(type, root)]
+  return (
+    parts.some((part) => part.children().some((child) => child.text() === '@unchecked')) &&
+    !/@MainActor\b/.test(modifiersOf(type)) &&
+    membersOf(type, 'property_declaration').some((p) => isStoredVar(p) && !/@MainActor\b/.test(modifiersOf(p))) &&
+    !parts.some((part) =>
+      allOf(part, 'simple_identifier', 'type_identifier').some((name) => SYNCHRONISES.test(name.text())),
+    )
+  )
+}
+
+const forced = (root: SgNode, kind: string) => allOf(root, kind).filter((operator) => operator.text().endsWith('!'))
+
+export const IOS_RULES: readonly Rule[] = [
+  {
+    id: 'force-unwrap',
+    tier: 'BLOCKER',
+    certain: false,
+    title: 'Force unwrap crashes when the value is nil',
+    why: '`!` on nil stops the app at once, and nothing can catch it.',
+    how: 'Unwrap with `guard let` or `if let` and handle nil, or give a default with `??`.',
+    find: forceUnwraps,
+  },
+  {
+    id: 'force-try',
+    tier: 'BLOCKER',
+    certain: false,
+    title: '`try!` crashes when the call throws',
+    why: 'Any error, such as bad data or a missing file, stops the app instead of being handled.',
+    how: 'Use `try` and pass the error on, or catch it with `do`/`catch`.',
+    find: (root) =>
+      forced(root, 'try_operator')
+        .filter((operator) => !FROM_LITERAL.test(textOf(operator.parent())))
+        .map(hitAt),
+  },
+  {
+    id: 'force-cast',
+    tier: 'BLOCKER',
+    certain: false,
+    title: 'Forced cast crashes when the value has another type',
+    why: '`as!` stops the app if the value is not of the type named.',
+    how: 'Cast with `as?` in a `guard let`, and handle the other case.',
+    find: (root) =>
+      forced(root, 'as_operator')
+        .filter((operator) => !/\b(dequeueReusable\w+\(|(mutableC|c)opy\(\)$)/.test(textOf(operator.prev())))
+        .map(hitAt),
+  },
+  {
+    id: 'missing-main-actor',
+    tier: 'BLOCKER',
+    certain: false,
+    title: 'Observable state is changed off the main actor',
+    why: 'The class is not `@MainActor`, so its async code can change what views read from a background thread: a data race.',
+    how: 'Mark the class `@MainActor`, and make changes from callbacks on the main actor.',
+    find: (root) =>
+      classesIn(root)
+        .filter((type) => changesStateOffMain(type, root))
+        .map(hitAtHeading),
+  },
+  {
+    id: 'observed-object-owned',
+    tier: 'SUGGESTION',
+    certain: true,
+    title: 'View creates its own `@ObservedObject`',
+    why: '`@ObservedObject` does not keep the object, so it is made again, and its state lost, whenever the parent redraws.',
+    how: 'Declare it `@StateObject`.',
+    find: ownedObservedObjects,
+  },
+  {
+    id: 'strong-self',
+    tier: 'SUGGESTION',
+    certain: false,
+    title: 'Long-lived closure captures `self` strongly (retain cycle)',
+    why: 'The closure is kept until it is cancelled and keeps `self` alive, so the object is never freed and its work goes on.',
+    how: 'Capture `[weak self]`.',
+    find: (root) => keptClosures(root).map(hitAt),
+  },
+  {
+    id: 'strong-delegate',
+    tier: 'SUGGESTION',
+    certain: false,
+    title: 'Delegate is held strongly (retain cycle)',
+    why: 'A delegate usually owns the object that calls it, so each keeps the other alive.',
+    how: 'Declare it `weak var`, with a protocol that inherits `AnyObject`.',
+    find: (root) =>
+      classesIn(root)
+        .flatMap((type) => membersOf(type, 'property_declaration'))
+        .filter(isStrongDelegate)
+        .map(hitAt),
+  },
+  {
+    id: 'unchecked-sendable',
+    tier: 'SUGGESTION',
+    certain: false,
+    title: '`@unchecked Sendable` class has unprotected mutable state',
+    why: 'The compiler lets it cross threads, but no lock or queue guards its variables, so concurrent use is a data race.',
+    how: 'Make it an actor, guard its state with a lock, or make its properties `let`.',
+    find: (root) =>
+      classesIn(root)
+        .filter((type) => onlyClaimsSendable(type, root))
+        .map(hitAtHeading),
+  },
+]

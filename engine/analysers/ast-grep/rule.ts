@@ -1,0 +1,16 @@
+import type { SgNode } from '@ast-grep/napi'
+import type { Splice } from '../../../shared/edit'
+import type { Span } from '../../editing/splices'
+import type { Advice } from '../analysis'
+
+export interface Hit {
+  readonly span: Span
+  readonly fix?: readonly Splice[]
+  /** Where the rule can say more about this match than about any. */
+  readonly advice?: Partial<Advice>
+}
+
+export interface Rule extends Advice {
+  readonly id: string
+  find(root: SgNode): readonly Hit[]
+}
