@@ -6,6 +6,9 @@ import type { ReviewState } from './state'
 
 type State = Draft<ReviewState>
 
+/** A lid can stay closed for days. */
+const LONGEST_GAP_SECONDS = 60
+
 /** Events of another review, and events already folded in, change nothing. */
 export const fold = (state: ReviewState, events: readonly ReviewEvent[]): ReviewState =>
   produce(state, (draft) => {
@@ -160,9 +163,11 @@ function applyToCall(state: State, event: Extract<ReviewEvent, { call: string }>
   call.tokens += event.tokens
   call.status = call.answer ? 'answering' : call.thought ? 'thinking' : 'reading'
 
-  const second = Math.max(0, Math.floor((event.at - state.startedAt) / 1000))
-  while (state.tokensBySecond.length <= second) state.tokensBySecond.push(0)
-  state.tokensBySecond[second] = (state.tokensBySecond[second] ?? 0) + event.tokens
+  const second = Math.floor((event.at - state.startedAt) / 1000)
+  const passed = Math.min(second - state.lastTokenSecond, LONGEST_GAP_SECONDS)
+  for (let added = 0; added < passed; added++) state.tokensBySecond.push(0)
+  state.tokensBySecond.push((state.tokensBySecond.pop() ?? 0) + event.tokens)
+  state.lastTokenSecond = second
 }
 
 function passOf(state: State, pass: number): State['passes'][number] {

@@ -53,8 +53,10 @@ export interface ReviewState {
   readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
   readonly assumedIntent: string | null
   readonly usage: Usage
-  /** Tokens generated in each whole second since the start. */
+  /** Tokens generated in each whole second since the start, with long pauses shortened. */
   readonly tokensBySecond: readonly number[]
+  /** The second that the last of those counts, from the start. */
+  readonly lastTokenSecond: number
   readonly incomplete: readonly string[]
   readonly verdict: Verdict | null
   readonly rating: Rating | null
@@ -82,6 +84,7 @@ export const emptyReview = (id: string): ReviewState => ({
   assumedIntent: null,
   usage: NO_USAGE,
   tokensBySecond: [],
+  lastTokenSecond: -1,
   incomplete: [],
   verdict: null,
   rating: null,

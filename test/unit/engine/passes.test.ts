@@ -236,3 +236,14 @@ test('code cannot close the fence that holds it', async () => {
   expect(calls[0].prompt.shared).toContain(`\n\`\`\`\`\`python\n${text}\`\`\`\`\`\n`)
   expect(result).toMatchObject({ verdict: 'CHANGES REQUESTED', findings: [{ line: 4 }] })
 })
+
+test('a pause of years between tokens costs the state a minute of zeros', () => {
+  const progress = { type: 'call-progress', call: 'a', promptRead: 1, thought: '', answer: 'x', tokens: 3 }
+  const events = [
+    { at: 0, type: 'call-queued', call: 'a', pass: 1, purpose: 'review', label: '' },
+    { at: 100, ...progress },
+    { at: 900, ...progress },
+    { at: 1e12, ...progress },
+  ].map((event, index) => ({ ...event, review: 'test', sequence: index + 1 }))
+  expect(fold(emptyReview('test'), events).tokensBySecond).toEqual([6, ...Array(59).fill(0), 3])
+})
