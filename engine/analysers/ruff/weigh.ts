@@ -19,7 +19,7 @@ export const weighMutableDefault: Weigh = (site) => {
   // Filling the default is the very purpose of a memo, and a fresh one on each call would defeat it.
   if (/cache|memo/i.test(name)) return { fixable: false }
   if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return {}
-  return { tier: 'BLOCKER', certain: true, title: `Mutable default \`${name}\` is changed and shared between calls` }
+  return { certain: true, title: `Mutable default \`${name}\` is changed and shared between calls` }
 }
 
 export const weighOpenFile: Weigh = (site) => {
