@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { dirname, extname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { setFlagsFromString } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import prettyMs from 'pretty-ms'
 import type { Job, Reply, Report } from './jobs'
@@ -64,6 +65,9 @@ export class AnalyserThread {
   }
 
   #start(): Worker {
+    // V8 would spend seconds of CPU optimising wasm that runs for milliseconds, and the command could not exit until
+    // it had finished. The app lives long enough to gain from it.
+    if (!process.versions.electron) setFlagsFromString('--wasm-tiering-budget=2000000000')
     const worker = new Worker(workerPath(), { execArgv: [] })
     // The job in hand reports the error. One that comes between jobs only costs the worker.
     return worker.on('error', () => {
