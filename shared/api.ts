@@ -10,7 +10,10 @@ import type { ReviewState } from './state'
 const [Paste] = ReviewInput.options
 
 /** A request with no way to name a file: the host reads only what the user picks or drops, and supplies the model. */
-export const PageRequest = z.strictObject({ ...ReviewRequest.omit({ model: true, test: true }).shape, input: Paste })
+export const PageRequest = z.strictObject({
+  ...ReviewRequest.omit({ model: true, test: true, root: true }).shape,
+  input: Paste,
+})
 
 export interface OpenedFile {
   readonly name: string

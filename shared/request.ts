@@ -8,9 +8,20 @@ export type Effort = z.infer<typeof Effort>
 
 export const MAX_PASSES = 5
 
+export const GitTarget = z.discriminatedUnion('kind', [
+  z.object({ kind: z.enum(['local', 'staged']) }),
+  z.object({ kind: z.literal('branch'), base: z.string().optional() }),
+  z.object({ kind: z.literal('pr'), number: z.int().positive() }),
+])
+export type GitTarget = z.infer<typeof GitTarget>
+
 export const ReviewInput = z.discriminatedUnion('kind', [
+  /** Code, prose, a chat answer or a diff. */
   z.object({ kind: z.literal('paste'), text: z.string(), name: z.string().optional() }),
-  z.object({ kind: z.literal('paths'), paths: z.array(z.string()).min(1) }),
+  /** Files, folders and patches. Relative paths start from `cwd`, or else the process's own. */
+  z.object({ kind: z.literal('paths'), paths: z.array(z.string()).min(1), cwd: z.string().optional() }),
+  /** A change in the repository that holds the folder `cwd`. */
+  z.object({ kind: z.literal('git'), cwd: z.string(), target: GitTarget }),
 ])
 export type ReviewInput = z.infer<typeof ReviewInput>
 
@@ -23,6 +34,15 @@ export const ReviewRequest = z.object({
   effort: Effort.default('standard'),
   /** Reviewers by name, in place of those that the effort would choose. */
   agents: z.array(z.string()).min(1).optional(),
+  /** The project's folder. A repository's own is used for a git input. */
+  root: z.string().optional(),
+  /** These four override what would be detected: the mode, the rules' text, keeping nits, and the search for repeats. */
+  mode: z.string().optional(),
+  rules: z.string().optional(),
+  smallDiff: z.boolean().optional(),
+  systemicCheck: z.boolean().optional(),
+  /** The caller's own account of the change, such as `git diff --stat`, for reviewers to read. */
+  changedFiles: z.string().optional(),
   revise: z.boolean().default(true),
   /** A model's id or path. */
   model: z.string().optional(),

@@ -5,9 +5,33 @@ import { Domain } from './request'
 export const LineRange = z.object({ line: z.int(), endLine: z.int() })
 export type LineRange = z.infer<typeof LineRange>
 
+export const FileChange = z.object({
+  /** Lines of the new file, ascending. */
+  added: z.array(z.int()),
+  /** Runs of old lines, with LF between them, each with the line of the new file that now follows it. */
+  removed: z.array(z.object({ before: z.int(), text: z.string() })),
+})
+export type FileChange = z.infer<typeof FileChange>
+
 export const SourceFile = z.object({
-  /** Unique within a review. */
+  /** Unique within a review, and relative to the root if the file is inside it. */
   path: z.string(),
+  /** The file's own path, where `path` has a suffix to keep it unique: a patch series may touch a file twice. */
+  realPath: z.string().optional(),
+  /** Absent for a file that is reviewed whole. */
+  status: z.enum(['added', 'modified', 'renamed', 'copied']).optional(),
+  change: FileChange.optional(),
+  /**
+   * The only lines that are code under review, ascending; absent if all are. For a bare diff these are its hunks, with
+   * blank lines standing in for the rest, and for a chat answer its fenced code.
+   */
+  shown: z.array(LineRange).optional(),
+  /** For a notebook: the line at which each cell starts, and its number in the notebook, from 1. */
+  cells: z.array(z.object({ cell: z.int(), line: z.int() })).optional(),
+  /** `text` was extracted from another format, so findings get advice and no edit. */
+  adviceOnly: z.boolean().optional(),
+  /** Known to be a whole file, so that a syntax error in it is real. */
+  whole: z.boolean().optional(),
   /** As submitted, with its own line ends and without a byte order mark. */
   text: z.string(),
   /** Linguist's name in lower case, such as `python`, `tsx` or `markdown`; `text` if unknown. */
@@ -19,10 +43,33 @@ export const SourceFile = z.object({
 })
 export type SourceFile = z.infer<typeof SourceFile>
 
+/** `unread` marks what should have been reviewed and could not be, which makes the review incomplete. */
+export const Skipped = z.object({ path: z.string(), reason: z.string(), unread: z.boolean() })
+export type Skipped = z.infer<typeof Skipped>
+
+export const ProjectContext = z.object({
+  /** Absolute. Nothing outside it is read; null if the review has no project. */
+  root: z.string().nullable(),
+  /** Each applies to the files under `folder`, which is relative to the root and empty for the root itself. */
+  rules: z.array(z.object({ source: z.string(), folder: z.string(), text: z.string() })),
+  /** What changes the advice, a sentence each, such as the iOS deployment target. */
+  facts: z.array(z.string()),
+  /** Reviewers that were added as Markdown files. */
+  reviewers: z.array(z.object({ name: z.string(), brief: z.string() })),
+})
+export type ProjectContext = z.infer<typeof ProjectContext>
+
 export const Plan = z.object({
   title: z.string(),
+  /** `file`, `local-review`, `branch-review` or `PR-<n>`. */
   mode: z.string(),
   files: z.array(SourceFile),
+  skipped: z.array(Skipped),
+  project: ProjectContext,
   agents: z.array(z.string()),
 })
 export type Plan = z.infer<typeof Plan>
+
+/** As much of the input as one call reads. */
+export const Piece = z.array(z.object({ path: z.string(), ranges: z.array(LineRange) }))
+export type Piece = z.infer<typeof Piece>

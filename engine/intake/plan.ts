@@ -15,12 +15,14 @@ export async function planReview(request: ReviewRequest): Promise<Plan> {
       : await Promise.all(
           [...new Set(input.paths)].map(async (path) => {
             const { text, mark } = await readTextFile(path)
-            return { ...sourceFile(path, text, request), disk: { path: resolve(path), mark } }
+            return { ...sourceFile(path, text, request), whole: true, disk: { path: resolve(path), mark } }
           }),
         )
   return {
     title: files.map(({ path }) => basename(path)).join(', '),
     mode: 'file',
+    skipped: [],
+    project: { root: null, rules: [], facts: [], reviewers: [] },
     files,
     agents: chooseReviewers(files, request),
   }

@@ -12,10 +12,9 @@ export type Analyse = (file: SourceFile, text: string) => Promise<Analysed>
 /** Analyses each version of a file once: the gates ask about the same text many times. */
 export function analysing(analysers: Analysers, signal: AbortSignal): Analyse {
   const known = new Map<string, Promise<Analysis>>()
-  return async ({ path, language, domain, disk }, text) => {
+  return async ({ path, language, domain, whole }, text) => {
     const key = `${path}\0${text}`
-    const analysis =
-      known.get(key) ?? analysers.analyse({ path, text, language, domain, whole: disk !== undefined }, signal)
+    const analysis = known.get(key) ?? analysers.analyse({ path, text, language, domain, whole }, signal)
     known.set(key, analysis)
     return { text, analysis: await analysis }
   }

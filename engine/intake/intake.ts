@@ -1,0 +1,14 @@
+import type { Skipped, SourceFile } from '../../shared/source'
+
+/** A file as it was read, before its language and domain are found. */
+export type RawFile = Omit<SourceFile, 'language' | 'domain' | 'kind'> & { readonly language?: string }
+
+/** What one kind of input amounts to. */
+export interface Intake {
+  readonly title: string
+  readonly mode: string
+  readonly files: readonly RawFile[]
+  readonly skipped: readonly Skipped[]
+  /** The project's folder, if the input itself names one. */
+  readonly root?: string
+}
