@@ -12,3 +12,6 @@ export interface Intake {
   /** The project's folder, if the input itself names one. */
   readonly root?: string
 }
+
+/** What one file on disk amounts to. A patch or a chat answer can hold several. */
+export type Contents = Pick<Intake, 'files' | 'skipped'>

@@ -10,6 +10,7 @@ import sql from 'highlight.js/lib/languages/sql'
 import swift from 'highlight.js/lib/languages/swift'
 import typescript from 'highlight.js/lib/languages/typescript'
 import * as linguist from 'linguist-languages'
+import { toLf } from '../../shared/lines'
 
 interface Language {
   readonly name: string
@@ -17,6 +18,7 @@ interface Language {
   readonly extensions?: readonly string[]
   readonly filenames?: readonly string[]
   readonly aliases?: readonly string[]
+  readonly interpreters?: readonly string[]
 }
 
 /** Where languages claim the same extension (`.md`, `.rs`, `.h`), these win, the earliest first. */
@@ -38,6 +40,7 @@ const indexBy = (keysOf: (language: Language) => readonly string[] | undefined) 
 const BY_EXTENSION = indexBy(({ extensions }) => extensions)
 const BY_FILE_NAME = indexBy(({ filenames }) => filenames)
 const BY_NAME = indexBy(({ name, aliases = [] }) => [name, ...aliases])
+const BY_INTERPRETER = indexBy(({ interpreters }) => interpreters)
 
 const GUESSABLE = { python, typescript, swift, go, rust, java, 'c++': cpp, sql, shell: bash }
 for (const [name, grammar] of Object.entries(GUESSABLE)) hljs.registerLanguage(name, grammar)
@@ -50,8 +53,21 @@ export function languageOfPath(path: string): string | undefined {
   return language?.name.toLowerCase()
 }
 
+/** A fence's label is a language's name, an alias, an extension or a file's name. */
+export function languageOfLabel(label: string): string | undefined {
+  return (BY_NAME.get(label) ?? BY_EXTENSION.get(`.${label}`))?.name.toLowerCase() ?? languageOfPath(label)
+}
+
+export function languageOfShebang(text: string): string | undefined {
+  const words = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? []
+  const program = words.map((word) => basename(word)).find((word) => !/^(env$|-)|=/.test(word)) ?? ''
+  return (BY_INTERPRETER.get(program) ?? BY_INTERPRETER.get(program.replace(/[\d.]+$/, '')))?.name.toLowerCase()
+}
+
 export function guessLanguage(text: string): string {
-  const sample = text.slice(0, SAMPLE_LENGTH)
+  const declared = languageOfShebang(text)
+  if (declared) return declared
+  const sample = toLf(text.replace(/^[\r\n]+/, '')).slice(0, SAMPLE_LENGTH)
   if (readsAsProse(sample)) return 'markdown'
   const guess = hljs.highlightAuto(sample, Object.keys(GUESSABLE)).language ?? 'text'
   // JavaScript parses as TypeScript, so the two need not be told apart; JSX must be.

@@ -1,46 +1,85 @@
-import { basename, resolve } from 'node:path'
+import { stat } from 'node:fs/promises'
+import { resolve } from 'node:path'
+import { uniq } from 'es-toolkit'
 import { CrosscheckError } from '../../shared/errors'
-import type { ReviewRequest } from '../../shared/request'
-import type { Plan, SourceFile } from '../../shared/source'
+import type { ReviewInput, ReviewRequest } from '../../shared/request'
+import type { Plan, Skipped } from '../../shared/source'
+import { readProject } from '../project/context'
 import { chooseReviewers } from '../prompts/roster'
-import { domainOf } from './domain'
-import { extensionOf, guessLanguage, isProseLanguage, languageOfPath, readsAsProse } from './language'
-import { readTextFile, refuseIfTooLarge } from './read-file'
+import { describeFile } from './describe'
+import { readGit } from './git/read-git'
+import type { Intake, RawFile } from './intake'
+import { refuseIfTooMany } from './limits'
+import { readPaths } from './paths'
+import { refuseUnreadable } from './read-file'
+import { sift } from './skip'
+import { readPaste } from './text'
 
-export async function planReview(request: ReviewRequest): Promise<Plan> {
-  const { input } = request
-  const files =
-    input.kind === 'paste'
-      ? [sourceFile(input.name, input.text, request)]
-      : await Promise.all(
-          [...new Set(input.paths)].map(async (path) => {
-            const { text, mark } = await readTextFile(path)
-            return { ...sourceFile(path, text, request), whole: true, disk: { path: resolve(path), mark } }
-          }),
-        )
+/** Among more files than this, one with an unknown extension is plain text: guessing is slow, and mostly wrong there. */
+const MOST_FILES_TO_GUESS = 10
+const SKIPS_IN_MESSAGE = 10
+
+export async function planReview(request: ReviewRequest, signal?: AbortSignal): Promise<Plan> {
+  const givenRoot = await rootOf(request)
+  const intake = await readInput(request.input, givenRoot, signal ?? new AbortController().signal)
+  signal?.throwIfAborted()
+  if (intake.files.length === 0) throw nothingToReview(intake)
+  refuseIfTooMany('The input', intake.files.length)
+
+  const mayGuess = intake.files.length <= MOST_FILES_TO_GUESS
+  const files = withUniquePaths(intake.files).map((file) => describeFile(file, request, mayGuess))
+  const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
+  const project = await readProject(givenRoot ?? intake.root ?? null, paths, request)
   return {
-    title: files.map(({ path }) => basename(path)).join(', '),
-    mode: 'file',
-    skipped: [],
-    project: { root: null, rules: [], facts: [], reviewers: [] },
+    title: intake.title,
+    mode: request.mode ?? intake.mode,
     files,
-    agents: chooseReviewers(files, request),
+    skipped: [...intake.skipped],
+    project,
+    agents: chooseReviewers(files, request, project),
   }
 }
 
-function sourceFile(name: string | undefined, text: string, request: ReviewRequest): SourceFile {
-  const label = name ?? 'The paste'
-  if (!text.trim()) throw new CrosscheckError('input', `${label} is empty. Give some code or text to review.`)
-  if (text.includes('\0')) throw new CrosscheckError('input', `${label} is binary, not text. Give source code.`)
-  refuseIfTooLarge(label, Buffer.byteLength(text))
+async function rootOf({ root, input }: ReviewRequest): Promise<string | undefined> {
+  if (!root) return undefined
+  const folder = resolve(input.kind === 'paths' ? (input.cwd ?? '.') : '.', root)
+  const stats = await stat(folder).catch(refuseUnreadable(`The project's root, ${root},`))
+  if (stats.isDirectory()) return folder
+  throw new CrosscheckError('input', `The project's root, ${root}, is not a folder. Choose the folder that holds it.`)
+}
 
-  const language = (name && languageOfPath(name)) || guessLanguage(text)
-  const isProse = language === 'text' ? readsAsProse(text) : isProseLanguage(language)
-  const file = {
-    path: name ?? `paste${extensionOf(language)}`,
-    text,
-    language,
-    kind: isProse ? 'prose' : 'code',
-  } as const
-  return { ...file, domain: request.domain ?? domainOf(file, request.task) }
+async function readInput(input: ReviewInput, root: string | undefined, signal: AbortSignal): Promise<Intake> {
+  switch (input.kind) {
+    case 'paste':
+      return readPaste(input, root)
+    case 'paths':
+      return readPaths(input, root, signal)
+    case 'git':
+      return sift(await readGit(input, signal), 'found')
+  }
+}
+
+/** Two patches may touch the same file. */
+function withUniquePaths(files: readonly RawFile[]): RawFile[] {
+  const taken = new Set<string>()
+  const copies = new Map<string, number>()
+  return files.map((file) => {
+    const realPath = file.realPath ?? file.path
+    let { path } = file
+    while (taken.has(path)) {
+      const copy = (copies.get(realPath) ?? 1) + 1
+      copies.set(realPath, copy)
+      path = `${realPath} (${copy})`
+    }
+    taken.add(path)
+    return path === file.path ? file : { ...file, path, realPath }
+  })
+}
+
+function nothingToReview({ title, skipped }: Intake): CrosscheckError {
+  const describe = ({ path, reason }: Skipped) => `${path} (${reason.replace(/\.$/, '')})`
+  const listed = skipped.slice(0, SKIPS_IN_MESSAGE).map(describe).join(', ')
+  const more = skipped.length > SKIPS_IN_MESSAGE ? ` and ${skipped.length - SKIPS_IN_MESSAGE} more` : ''
+  const cause = listed ? `Skipped: ${listed}${more}.` : 'It holds no files, or only ignored ones.'
+  return new CrosscheckError('input', `Nothing to review in ${title}. ${cause} Choose source files or a document.`)
 }

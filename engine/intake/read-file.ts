@@ -1,15 +1,7 @@
 import { readFile, stat } from 'node:fs/promises'
-import prettyBytes from 'pretty-bytes'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { decodeText } from './decode'
-
-export const MAX_FILE_BYTES = 2 * 1024 * 1024
-
-export function refuseIfTooLarge(name: string, bytes: number, limit = MAX_FILE_BYTES): void {
-  if (bytes <= limit) return
-  const [size, most] = [bytes, limit].map((amount) => prettyBytes(amount, { binary: true }))
-  throw new CrosscheckError('input', `${name} is ${size}, over the limit of ${most}. Review a part of it.`)
-}
+import { refuseIfTooLarge } from './limits'
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'does not exist. Check the path.',
@@ -17,13 +9,21 @@ const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'cannot be read: permission denied. Check who may read it.',
 }
 
-export async function readTextFile(path: string): Promise<ReturnType<typeof decodeText>> {
-  const refuse = (error: NodeJS.ErrnoException): never => {
+/** For `catch`: turns the file system's error into words about the file called `name`. */
+export const refuseUnreadable =
+  (name: string) =>
+  (error: NodeJS.ErrnoException): never => {
     const cause = CAUSES[error.code ?? ''] ?? `cannot be read: ${messageOf(error)}`
-    throw new CrosscheckError('input', `${path} ${cause}`, { cause: error })
+    throw new CrosscheckError('input', `${name} ${cause}`, { cause: error })
   }
-  const stats = await stat(path).catch(refuse)
-  if (!stats.isFile()) throw new CrosscheckError('input', `${path} is not a file. Choose a source file.`)
-  refuseIfTooLarge(path, stats.size)
-  return decodeText(await readFile(path).catch(refuse), path)
+
+export async function readBytes(path: string, name: string, limit?: number): Promise<Buffer> {
+  const stats = await stat(path).catch(refuseUnreadable(name))
+  if (!stats.isFile()) throw new CrosscheckError('input', `${name} is not a file. Choose a source file.`)
+  refuseIfTooLarge(name, stats.size, limit)
+  return readFile(path).catch(refuseUnreadable(name))
+}
+
+export async function readTextFile(path: string, limit?: number): Promise<ReturnType<typeof decodeText>> {
+  return decodeText(await readBytes(path, path, limit), path)
 }
