@@ -1,0 +1,87 @@
+import { resolve } from 'node:path'
+import { CrosscheckError } from '../../../shared/errors'
+import type { Skipped } from '../../../shared/source'
+import { readInside } from '../../project/confine'
+import type { Intake, RawFile } from '../intake'
+import { MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES, refuseIfTooLarge } from '../limits'
+import { changeIn, changeOf, fragmentOf, isNewSide, lastLineOf, whyNothingAdded } from './new-side'
+import { type FileDiff, parseDiff } from './parse-diff'
+
+/** Each blank stand-in line takes a byte, so a few short hunks could otherwise claim any amount of memory. */
+const MAX_LINE = MAX_FILE_BYTES
+const MAX_LINES_IN_ALL = MAX_DIFF_BYTES
+
+export function refuseIfTooManyChanges(count: number): void {
+  if (count <= MAX_FILES) return
+  const [found, most] = [count, MAX_FILES].map((amount) => amount.toLocaleString('en-US'))
+  throw new CrosscheckError('input', `The change has ${found} files, over the limit of ${most}. Review a part of it.`)
+}
+
+export const statusForReview = ({ status }: FileDiff): RawFile['status'] => (status === 'deleted' ? undefined : status)
+
+export const asFragment = (file: FileDiff): RawFile => ({
+  path: file.path,
+  status: statusForReview(file),
+  change: changeOf(file.hunks),
+  ...fragmentOf(file.hunks),
+})
+
+async function asWholeFile(file: FileDiff, root: string): Promise<RawFile | null> {
+  const found = await readInside(root, file.path)
+  if (!found || !isNewSide(found.text, file.hunks)) return null
+  return {
+    path: file.path,
+    status: statusForReview(file),
+    change: changeIn(found.text, file.hunks),
+    text: found.text,
+    whole: true,
+    disk: { path: resolve(root, file.path), mark: found.mark },
+  }
+}
+
+function withUniquePaths(files: readonly RawFile[]): RawFile[] {
+  const taken = new Set(files.map(({ path }) => path))
+  const counts = new Map<string, number>()
+  return files.map((file) => {
+    let count = (counts.get(file.path) ?? 0) + 1
+    while (count > 1 && taken.has(`${file.path} (${count})`)) count++
+    counts.set(file.path, count)
+    return count === 1 ? file : { ...file, path: `${file.path} (${count})`, realPath: file.path }
+  })
+}
+
+/** Null if the text is no diff. A file of `root` that matches the diff's new side is used whole. */
+export async function readDiff(text: string, { root }: { root?: string } = {}): Promise<Intake | null> {
+  const diff = parseDiff(text)
+  if (diff.files.length === 0) return null
+  refuseIfTooLarge('The diff', Buffer.byteLength(text), MAX_DIFF_BYTES)
+  refuseIfTooManyChanges(diff.files.length)
+
+  const files: RawFile[] = []
+  const skipped: Skipped[] = []
+  // Two commits' edits must not both be written to one file.
+  const onDisk = new Set<string>()
+  let linesLeft = MAX_LINES_IN_ALL
+  for (const file of diff.files) {
+    const { path } = file
+    const reason = whyNothingAdded(file)
+    const lastLine = lastLineOf(file.hunks)
+    if (reason) skipped.push({ path, reason, unread: false })
+    else if (lastLine > Math.min(MAX_LINE, linesLeft)) {
+      skipped.push({ path, reason: 'its line numbers are too high for a file within the size limit', unread: true })
+    } else {
+      linesLeft -= lastLine
+      const whole = root && !onDisk.has(path) ? await asWholeFile(file, root) : null
+      if (whole) onDisk.add(path)
+      files.push(whole ?? asFragment(file))
+    }
+  }
+  const [first, ...rest] = new Set(diff.files.map(({ path }) => path))
+  return {
+    title: rest.length ? `Diff of ${rest.length + 1} files` : `Diff of ${first}`,
+    mode: 'local-review',
+    files: withUniquePaths(files),
+    skipped: [...skipped, ...diff.mentioned],
+    root,
+  }
+}

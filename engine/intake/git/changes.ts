@@ -1,0 +1,135 @@
+import { join } from 'node:path'
+import { structuredPatch } from 'diff'
+import { range } from 'es-toolkit'
+import { splitLines } from '../../../shared/lines'
+import type { Skipped } from '../../../shared/source'
+import { changeIn, whyNothingAdded } from '../diff/new-side'
+import { type FileDiff, parseDiff } from '../diff/parse-diff'
+import { asFragment, refuseIfTooManyChanges, statusForReview } from '../diff/read-diff'
+import type { RawFile } from '../intake'
+import { MAX_DIFF_BYTES, refuseIfTooLarge } from '../limits'
+import {
+  type Content,
+  LINK,
+  MISSING,
+  NOT_TEXT,
+  obstacleAt,
+  readBlobs,
+  readWorkTree,
+  type Text,
+  TOO_LARGE,
+} from './contents'
+import { headOrNothing, listUntracked } from './repository'
+import type { Git } from './runner'
+
+export type Change = RawFile | Skipped
+
+const LINK_MODE = '120000'
+const SUBMODULE_MODE = '160000'
+/** Comparing takes the square of this; a file with more changed lines counts as rewritten. */
+const MAX_EDIT_LENGTH = 2000
+
+const isFile = ({ mode, status }: FileDiff): boolean =>
+  status !== 'deleted' && mode !== LINK_MODE && mode !== SUBMODULE_MODE
+
+/** Git shows no lines for UTF-16, or for a file with the `-diff` attribute. */
+function compareTexts(file: FileDiff, before: Content | undefined, after: string): FileDiff {
+  const compare = (old: string, maxEditLength: number) =>
+    structuredPatch('', '', old, after, '', '', { context: 0, maxEditLength })?.hunks
+  const lines = after.replace(/\n$/, '').split('\n')
+  const rewritten = {
+    oldStart: 1,
+    oldLines: 0,
+    newStart: 1,
+    newLines: lines.length,
+    lines: lines.map((line) => `+${line}`),
+  }
+  const hunks = (before && 'text' in before ? compare(before.text, MAX_EDIT_LENGTH) : undefined) ?? [rewritten]
+  return { ...file, binary: false, hunks }
+}
+
+const diskOf = (git: Git, path: string, { mark }: Text): RawFile['disk'] => ({ path: join(git.folder, path), mark })
+
+async function readChange(
+  git: Git,
+  listed: FileDiff,
+  blobs: ReadonlyMap<string, Content>,
+  inWorkTree: boolean,
+): Promise<Change> {
+  const { path } = listed
+  if (listed.status !== 'deleted' && listed.mode === LINK_MODE) return { path, ...LINK }
+  const early = listed.binary && isFile(listed) ? null : whyNothingAdded(listed)
+  if (early) return { path, reason: early, unread: false }
+  if (listed.mode === SUBMODULE_MODE) return asFragment(listed)
+
+  const onDisk = await readWorkTree(git.folder, path)
+  const content = inWorkTree ? onDisk : (blobs.get(listed.newId ?? '') ?? MISSING)
+  if (!('text' in content))
+    return { path, ...(!inWorkTree && listed.binary && content === TOO_LARGE ? NOT_TEXT : content) }
+  const { text } = content
+  const file = listed.binary ? compareTexts(listed, blobs.get(listed.oldId ?? ''), text) : listed
+  const reason = whyNothingAdded(file)
+  if (reason) return { path, reason, unread: false }
+  return {
+    path,
+    status: statusForReview(file),
+    change: changeIn(text, file.hunks),
+    text,
+    whole: true,
+    disk: 'text' in onDisk && onDisk.text === text ? diskOf(git, path, onDisk) : undefined,
+  }
+}
+
+/** `sides` are the arguments of `git diff` that say what to compare. */
+export async function readChanges(git: Git, sides: readonly string[], { inWorkTree = false } = {}): Promise<Change[]> {
+  const patch = await git.run(['diff', '--unified=0', '--full-index', '--find-renames', ...sides])
+  const { files, mentioned } = parseDiff(patch.stdout.toString())
+  refuseIfTooManyChanges(files.length)
+  const ids = files
+    .filter(isFile)
+    .flatMap(({ binary, oldId, newId, status }) => [
+      ...(binary && oldId && status !== 'added' ? [oldId] : []),
+      ...(newId && !inWorkTree ? [newId] : []),
+    ])
+  const blobs = await readBlobs(git, ids)
+  const changes: Change[] = []
+  for (const file of files) {
+    git.signal?.throwIfAborted()
+    changes.push(await readChange(git, file, blobs, inWorkTree))
+  }
+  return [...changes, ...mentioned]
+}
+
+async function readUntracked(git: Git, paths: readonly string[]): Promise<Change[]> {
+  const changes: Change[] = []
+  let size = 0
+  for (const path of paths) {
+    git.signal?.throwIfAborted()
+    const content = await readWorkTree(git.folder, path)
+    if (!('text' in content)) changes.push({ path, ...content })
+    else if (content.text === '') changes.push({ path, reason: 'empty', unread: false })
+    else {
+      const { text } = content
+      size += Buffer.byteLength(text)
+      refuseIfTooLarge('The text of the untracked files', size, MAX_DIFF_BYTES)
+      const change = { added: range(1, splitLines(text).length + 1), removed: [] }
+      changes.push({ path, status: 'added', change, text, whole: true, disk: diskOf(git, path, content) })
+    }
+  }
+  return changes
+}
+
+/** The work tree against the last commit, with untracked files as added. */
+export async function readUncommitted(git: Git): Promise<Change[]> {
+  const [head, untracked] = await Promise.all([headOrNothing(git), listUntracked(git)])
+  refuseIfTooManyChanges(untracked.length)
+  const blocked: Skipped[] = []
+  for (const path of await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--'])) {
+    const obstacle = await obstacleAt(git.folder, path)
+    if (obstacle) blocked.push({ path, ...obstacle })
+  }
+  const without = blocked.map(({ path }) => `:(exclude,literal)${path}`)
+  const tracked = await readChanges(git, [head, '--', ...without], { inWorkTree: true })
+  refuseIfTooManyChanges(tracked.length + blocked.length + untracked.length)
+  return [...tracked, ...blocked, ...(await readUntracked(git, untracked))]
+}

@@ -1,0 +1,120 @@
+import { CrosscheckError } from '../../../shared/errors'
+import type { ReviewInput } from '../../../shared/request'
+import { readDiff } from '../diff/read-diff'
+import type { Intake } from '../intake'
+import { type Change, readChanges, readUncommitted } from './changes'
+import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } from './repository'
+import type { Git } from './runner'
+
+export { describeRepository } from './repository'
+
+const refusal = (message: string) => new CrosscheckError('input', message)
+
+function intakeOf(
+  git: Git,
+  changes: readonly Change[],
+  names: { title: string; mode: string; ifNone: string },
+): Intake {
+  if (changes.length === 0) throw refusal(names.ifNone)
+  return {
+    title: names.title,
+    mode: names.mode,
+    root: git.folder,
+    files: changes.filter((change) => 'text' in change),
+    skipped: changes.filter((change) => 'reason' in change),
+  }
+}
+
+async function readSinceFork(git: Git, base: string, head: string): Promise<Change[]> {
+  const baseCommit = await commitOf(git, base)
+  if (!baseCommit) throw refusal(`Unknown ref: ${base} is no branch, tag or commit here. Check the name, or fetch it.`)
+  const fork = await git.text(['merge-base', baseCommit, head], { expect: [1] })
+  if (!fork) {
+    throw refusal(`The change shares no history with ${base}. Name another base, or run git fetch --unshallow.`)
+  }
+  return readChanges(git, [fork, head, '--'])
+}
+
+async function defaultBase(git: Git, remedy: string): Promise<string> {
+  const { defaultBranch } = await listBranches(git)
+  if (!defaultBranch) throw refusal(`No default branch was found in ${git.folder}. ${remedy}`)
+  return defaultBranch
+}
+
+async function readBranch(git: Git, named: string | undefined): Promise<Intake> {
+  const head = await commitOf(git, 'HEAD')
+  if (!head) throw refusal('There are no commits yet, so no branch to compare. Review the uncommitted changes.')
+  const base = named ?? (await defaultBase(git, 'Name the branch to compare with.'))
+  const name = (await currentBranch(git)) ?? head.slice(0, 7)
+  return intakeOf(git, await readSinceFork(git, base, head), {
+    title: `${name} against ${base}`,
+    mode: 'branch-review',
+    ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, or review the uncommitted changes.`,
+  })
+}
+
+/** Where the usual ways of fetching a pull request put it, the surest first. */
+const pullRequestRefs = (number: number): string[] => [
+  `refs/pull/${number}/head`,
+  ...['pull/N/head', 'pull/N', 'pr/N/head', 'pr/N'].map((name) => `refs/remotes/*/${name.replace('N', `${number}`)}`),
+  `refs/remotes/pull/${number}/head`,
+  `refs/remotes/pr/${number}`,
+  `refs/heads/pr/${number}`,
+  `refs/heads/pr-${number}`,
+]
+
+async function findPullRequest(git: Git, number: number): Promise<string | null> {
+  for (const pattern of pullRequestRefs(number)) {
+    const id = await git.text(['for-each-ref', '--count=1', '--format=%(objectname)', pattern])
+    if (id) return id
+  }
+  return null
+}
+
+async function readPullRequest(git: Git, number: number): Promise<Intake> {
+  const names = { title: `Pull request ${number}`, mode: `PR-${number}` }
+  const head = await findPullRequest(git, number)
+  if (head) {
+    // The first parent of GitHub's trial merge is the real base, which need not be the default branch.
+    const base =
+      (await commitOf(git, `refs/pull/${number}/merge^1`)) ??
+      (await defaultBase(git, 'Check the pull request out, and review it as a branch against its base.'))
+    const ifNone = `No changes: pull request ${number} adds nothing to ${base}. If it was merged, review its diff.`
+    return intakeOf(git, await readSinceFork(git, base, head), { ...names, ifNone })
+  }
+
+  const missing = `Pull request ${number} is not in this repository`
+  const fetchIt = `git fetch origin pull/${number}/head:refs/pull/${number}/head`
+  const answer = await git.gh(['pr', 'diff', String(number), '--color=never'])
+  if (!answer) throw refusal(`${missing}, and GitHub's gh is not installed. Install it, or run: ${fetchIt}`)
+  if (answer.code !== 0) throw refusal(`${missing}, and gh could not get it (${answer.stderr}). Try: ${fetchIt}`)
+  const intake = await readDiff(answer.stdout.toString(), { root: git.folder })
+  if (!intake) throw refusal(`No changes: gh gave no diff for pull request ${number}. Check the number.`)
+  return { ...intake, ...names }
+}
+
+export async function readGit(
+  { cwd, target }: Pick<Extract<ReviewInput, { kind: 'git' }>, 'cwd' | 'target'>,
+  signal?: AbortSignal,
+): Promise<Intake> {
+  const git = await openRepository(cwd, signal)
+  if (!git) throw refusal(`${cwd} is not in a git repository. Choose a folder that is, or review the files themselves.`)
+  switch (target.kind) {
+    case 'local':
+      return intakeOf(git, await readUncommitted(git), {
+        title: 'Uncommitted changes',
+        mode: 'local-review',
+        ifNone: `No changes: everything in ${git.folder} is committed. Review the branch, or the files themselves.`,
+      })
+    case 'staged':
+      return intakeOf(git, await readChanges(git, ['--cached', await headOrNothing(git), '--']), {
+        title: 'Staged changes',
+        mode: 'local-review',
+        ifNone: 'No changes are staged. Stage some with git add, or review all uncommitted changes.',
+      })
+    case 'branch':
+      return readBranch(git, target.base)
+    case 'pr':
+      return readPullRequest(git, target.number)
+  }
+}
