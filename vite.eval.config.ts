@@ -1,5 +1,5 @@
 import { mergeConfig } from 'vite'
-import cli from './vite.cli.config'
+import cli from './vite.cli.config.ts'
 
 // Built as the command is, so that it measures the same code. A run of hours may still be using the last build's files.
 export default mergeConfig(cli, {
