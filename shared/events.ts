@@ -4,7 +4,7 @@ import { Failure } from './errors'
 import { Aside, Confidence, Report, Tier, Verdict, Verification, Vote } from './finding'
 import { Fitness, ModelInfo, ModelProgress, Purpose, Usage } from './model'
 import { ReviewRequest } from './request'
-import { Plan } from './source'
+import { Piece, Plan } from './source'
 
 export const Stage = z.enum(['review', 'reduce', 'verify', 'revise'])
 export type Stage = z.infer<typeof Stage>
@@ -45,6 +45,9 @@ export const EventBody = z.discriminatedUnion('type', [
   event('model-progress', { progress: ModelProgress }),
   event('model-ready', { model: ModelInfo }),
   event('model-checked', { fitness: Fitness }),
+  /** `leftOut` holds lines too long for any piece. */
+  event('divided', { pieces: z.array(Piece), leftOut: Piece }),
+  event('piece-read', { piece: z.int() }),
   event('tested', { run: TestRun }),
   event('stage', { pass: z.int(), stage: Stage, status: StageStatus }),
 
@@ -65,6 +68,7 @@ export const EventBody = z.discriminatedUnion('type', [
   event('found', { report: Report }),
   event('reviewed', { pass: z.int(), agent: z.string(), summary: z.string(), failed: z.boolean() }),
   event('intent-assumed', { intent: z.string() }),
+  event('seen-elsewhere', { finding: z.string(), places: z.array(z.string()) }),
   event('set-aside', { finding: z.string(), aside: Aside }),
   event('merged', { finding: z.string(), duplicates: z.array(z.string()) }),
   event('verifying', { finding: z.string(), skeptics: z.int() }),

@@ -28,6 +28,8 @@ export const Report = z.object({
   /** The concrete failure: this input, this wrong result. */
   description: z.string(),
   suggestion: z.string(),
+  /** The piece that the reviewer was reading. */
+  piece: z.int().optional(),
   /** For an analyser's report: its rule, and whether the harm is so certain that no skeptic is needed. */
   rule: z.object({ id: z.string(), certain: z.boolean() }).optional(),
 })
@@ -47,7 +49,7 @@ export const Verification = z.discriminatedUnion('kind', [
 export type Verification = z.infer<typeof Verification>
 
 export const Aside = z.object({
-  kind: z.enum(['nit', 'systemic', 'repeat']),
+  kind: z.enum(['nit', 'systemic', 'repeat', 'outside']),
   reason: z.string(),
 })
 export type Aside = z.infer<typeof Aside>
@@ -65,6 +67,8 @@ export interface Finding extends Report {
   /** Every report of this problem at the tier it was given, the finding's own first. */
   readonly reports: readonly Report[]
   readonly votes: readonly Vote[]
+  /** Where the same code stands in other files, as `path:line`, if that makes the finding systemic. */
+  readonly alsoIn: readonly string[]
   /** The edit of ours that caused it. Such a finding never touches the verdict. */
   readonly causedBy: string | null
   /** Why edits for it were rejected or taken back, oldest first. */

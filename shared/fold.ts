@@ -46,6 +46,13 @@ function apply(state: State, event: ReviewEvent): void {
     case 'parsed':
       state.parsed.push(event.file)
       break
+    case 'divided':
+      state.pieces = event.pieces
+      state.leftOut = event.leftOut
+      break
+    case 'piece-read':
+      state.piecesRead.push(event.piece)
+      break
     case 'stage':
       passOf(state, event.pass).stages[event.stage] = event.status
       break
@@ -63,6 +70,7 @@ function apply(state: State, event: ReviewEvent): void {
         standing: { kind: 'found' },
         reports: [event.report],
         votes: [],
+        alsoIn: [],
         causedBy: null,
         rejections: [],
       }
@@ -108,6 +116,9 @@ function apply(state: State, event: ReviewEvent): void {
 
 function applyToFinding(state: State, finding: Draft<Finding>, event: Extract<ReviewEvent, { finding: string }>): void {
   switch (event.type) {
+    case 'seen-elsewhere':
+      finding.alsoIn = event.places
+      break
     case 'set-aside':
       finding.standing = { kind: 'aside', aside: event.aside }
       break

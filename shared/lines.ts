@@ -30,3 +30,14 @@ export const textOfLines = (text: string, { line, endLine }: LineRange): string 
       .slice(line - 1, endLine)
       .join(''),
   ).replace(/\n$/, '')
+
+/** The same lines as the fewest ranges, in order. */
+export function joinRanges(ranges: readonly LineRange[]): LineRange[] {
+  const joined: LineRange[] = []
+  for (const { line, endLine } of ranges.toSorted((a, b) => a.line - b.line)) {
+    const last = joined.at(-1)
+    if (last && line <= last.endLine + 1) last.endLine = Math.max(last.endLine, endLine)
+    else joined.push({ line, endLine })
+  }
+  return joined
+}

@@ -59,6 +59,8 @@ export const ProjectContext = z.object({
 })
 export type ProjectContext = z.infer<typeof ProjectContext>
 
+export const NO_PROJECT: ProjectContext = { root: null, rules: [], facts: [], reviewers: [] }
+
 export const Plan = z.object({
   title: z.string(),
   /** `file`, `local-review`, `branch-review` or `PR-<n>`. */

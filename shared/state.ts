@@ -3,7 +3,7 @@ import type { Ending, Rating, Stage, StageStatus, TestRun } from './events'
 import { byTier, type Finding, type Verdict } from './finding'
 import { type Fitness, type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
 import type { ReviewRequest } from './request'
-import type { Plan } from './source'
+import type { Piece, Plan } from './source'
 
 export interface CallState {
   readonly id: string
@@ -45,6 +45,10 @@ export interface ReviewState {
   readonly testRuns: readonly TestRun[]
   /** The files that an analyser could parse. */
   readonly parsed: readonly string[]
+  readonly pieces: readonly Piece[]
+  /** By index: those that all their reviewers finished. */
+  readonly piecesRead: readonly number[]
+  readonly leftOut: Piece
   readonly passes: readonly PassState[]
   readonly calls: Readonly<Record<string, CallState>>
   /** Every report ever made, by id, whatever became of it. */
@@ -76,6 +80,9 @@ export const emptyReview = (id: string): ReviewState => ({
   fitness: null,
   testRuns: [],
   parsed: [],
+  pieces: [],
+  piecesRead: [],
+  leftOut: [],
   passes: [],
   calls: {},
   findings: {},

@@ -1,6 +1,6 @@
 import { sumBy } from 'es-toolkit'
 import { applySplices, type Edit, isSameSplice, revisedText, type Splice, splicesOf } from '../../shared/edit'
-import { lineOffsets, linesAt, toLf } from '../../shared/lines'
+import { lineOffsets, linesAt, splitLines, toLf } from '../../shared/lines'
 import type { LineRange, SourceFile } from '../../shared/source'
 import { overlap, type Span, splicesBetween } from './splices'
 
@@ -42,6 +42,60 @@ export function submittedLines(draft: Draft, span: Span): LineRange {
   return linesAt(lineOffsets(draft.file.text), { from: back(span.from, 'from'), to: back(last, 'to') })
 }
 
+export interface DraftLine {
+  /** With its line end. */
+  readonly text: string
+  /** In the draft. */
+  readonly number: number
+  /** In the text as submitted; for an edit's line, the first that the edit replaced or came before. */
+  readonly origin: number
+  readonly isEdited: boolean
+}
+
+export function linesOf({ file, edits }: Draft): DraftLine[] {
+  const lines: DraftLine[] = []
+  const last = splitLines(file.text).length
+  let origin = 1
+  let copied = 0
+  const add = (text: string, from: number, isEdited: boolean) =>
+    lines.push({ text, number: lines.length + 1, origin: from, isEdited })
+  for (const { from, to, insert } of [...splicesOf(edits, file.path), { from: file.text.length, to: 0, insert: '' }]) {
+    for (const text of splitLines(file.text.slice(copied, from))) add(text, origin++, false)
+    // What is added after the last line that a diff or a fence shows belongs with that line.
+    const trails = from === to && (origin > last || file.shown?.some(({ endLine }) => endLine === origin - 1))
+    for (const text of splitLines(insert)) add(text, trails ? origin - 1 : origin, true)
+    origin += splitLines(file.text.slice(from, to)).length
+    copied = to
+  }
+  return lines
+}
+
+/** The lines that come from these ranges of the text as submitted, which are in order. */
+export function linesWithin(lines: readonly DraftLine[], ranges: readonly LineRange[]): DraftLine[] {
+  let next = 0
+  return lines.filter(({ origin }) => {
+    while ((ranges[next]?.endLine ?? origin) < origin) next += 1
+    return origin >= (ranges[next]?.line ?? Number.POSITIVE_INFINITY)
+  })
+}
+
+/** A version of a file with blanks for all that is not code under review, such as the prose of a chat answer. */
+export function codeOnly(file: SourceFile, text: string): string {
+  if (!file.shown) return text
+  const lines = linesOf(draftOf(file, [editOf(file, splicesBetween(file.text, text))]))
+  const shown = new Set(linesWithin(lines, file.shown))
+  return lines.map((line) => (shown.has(line) ? line.text : line.text.replace(/[^\r\n]/g, ' '))).join('')
+}
+
+const editOf = ({ path }: SourceFile, splices: readonly Splice[]): Edit => ({
+  id: '',
+  pass: 0,
+  file: path,
+  findings: [],
+  splices: [...splices],
+  checks: [],
+})
+
 /** Splices against the text as submitted, and the edits whose work they include. */
 export interface Change {
   readonly splices: readonly Splice[]
@@ -80,6 +134,5 @@ export function fits({ splices, absorbs }: Change, edits: readonly Edit[]): bool
 }
 
 export function textWith({ file, edits }: Draft, { splices, absorbs }: Change): string {
-  const added = { id: '', pass: 0, file: file.path, findings: [], splices: [...splices], checks: [] }
-  return revisedText(file, [...edits.filter((edit) => !absorbs.includes(edit)), added])
+  return revisedText(file, [...edits.filter((edit) => !absorbs.includes(edit)), editOf(file, splices)])
 }

@@ -1,10 +1,19 @@
 import { diffArrays } from 'diff'
 import type { Splice } from '../../shared/edit'
 import { lineOffsets, splitLines, toLf } from '../../shared/lines'
+import type { LineRange } from '../../shared/source'
 
 export interface Span {
   readonly from: number
   readonly to: number
+}
+
+export function spansOf(text: string, ranges: readonly LineRange[]): Span[] {
+  const offsets = lineOffsets(text)
+  return ranges.map(({ line, endLine }) => ({
+    from: offsets[line - 1] ?? text.length,
+    to: offsets[endLine] ?? text.length,
+  }))
 }
 
 /** Two insertions at one place overlap too, since nothing says which goes first. */

@@ -1,9 +1,11 @@
 import type { Model, OpenOptions } from '../../models/model'
 import { Angle, type Report } from '../../shared/finding'
 import { lineOffsets, linesAt } from '../../shared/lines'
-import { draftOf } from '../editing/draft'
+import { NO_PROJECT } from '../../shared/source'
+import { draftOf, linesOf } from '../editing/draft'
 import { Journal } from '../journal'
 import { contextOf } from '../prompts/context'
+import { renderExcerpt } from '../prompts/excerpt'
 import type { Question } from '../prompts/question'
 import { type ReportedProblem, reviewQuestion } from '../prompts/review'
 import { reviewerNamed } from '../prompts/roster'
@@ -33,7 +35,11 @@ function probe<Answer>(
   question: Question<Answer>,
   fault: (answer: Answer) => string | null,
 ): Probe {
-  const setting = { pass: 0, context: contextOf([draftOf(specimen.file, [])], specimen.task) }
+  const { file, task } = specimen
+  const lines = linesOf(draftOf(file, []))
+  const excerpt = { file, text: renderExcerpt(file, lines, lines.length) }
+  const context = contextOf([excerpt], { plan: { project: NO_PROJECT }, request: { task }, rulesShare: 1 })
+  const setting = { pass: 0, context }
   return async (model, signal, attempt) => {
     let failure = 'erred' as 'miss' | 'erred' | 'cut'
     const watched: Model = {
@@ -94,7 +100,12 @@ function findProbe(specimen: Specimen): Probe {
     return endLine - line < MOST_QUOTED_LINES && bugLines.some((at) => line <= at && at <= endLine)
   }
   const agent = 'correctness'
-  const question = reviewQuestion({ agent, brief: reviewerNamed(agent).brief([file]), hasTask: true, known: [] })
+  const question = reviewQuestion({
+    agent,
+    brief: reviewerNamed(agent, NO_PROJECT).brief([file]),
+    hasTask: true,
+    known: [],
+  })
   return probe(specimen, question, ({ findings }) =>
     findings.some(isOnBug) ? null : `it did not find a plain bug in ${file.path} ("${bug.title}").`,
   )

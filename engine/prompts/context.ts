@@ -1,14 +1,29 @@
 import { uniq } from 'es-toolkit'
 import type { Prompt } from '../../models/model'
-import type { Draft } from '../editing/draft'
+import type { ReviewRequest } from '../../shared/request'
+import type { Plan, SourceFile } from '../../shared/source'
 import { CHECKLISTS } from './checklists'
-import { fenced, paragraphs } from './markup'
+import { bullets, fenced, paragraphs } from './markup'
 
 export type Context = Omit<Prompt, 'ask'>
 
-/** What every call of a pass reads first. It has no line numbers: they cost half as many tokens again. */
-export function contextOf(drafts: readonly Draft[], task: string | undefined): Context {
-  const experts = uniq(drafts.map(({ file }) => CHECKLISTS[file.domain].expert)).join(' and ')
+interface Background {
+  readonly plan: Pick<Plan, 'project'>
+  readonly request: Pick<ReviewRequest, 'task' | 'changedFiles'>
+  /** The share of each rules file that there is room for. */
+  readonly rulesShare: number
+}
+
+const CHANGED_FILES_LENGTH = 1500
+
+/** What every call about a piece reads first. It has no line numbers: they cost half as many tokens again. */
+export function contextOf(
+  excerpts: readonly { readonly file: SourceFile; readonly text: string }[],
+  { plan: { project }, request: { task, changedFiles }, rulesShare }: Background,
+): Context {
+  const files = excerpts.map(({ file }) => file)
+  const experts = uniq(files.map(({ domain }) => CHECKLISTS[domain].expert)).join(' and ')
+  const rules = project.rules.filter(({ folder }) => files.some(({ path }) => !folder || path.startsWith(`${folder}/`)))
   return {
     system: paragraphs(
       `You are a senior ${experts}, examining work that someone else wrote. You have no stake in it, and you claim only what you can show.`,
@@ -16,9 +31,17 @@ export function contextOf(drafts: readonly Draft[], task: string | undefined): C
       'Your job is stated after the material. Answer in English, with one JSON object of the form asked for and nothing else.',
     ),
     shared: paragraphs(
+      project.facts.length > 0 && `# The project\n${bullets(project.facts)}`,
+      ...rules.map(
+        ({ source, folder, text }) =>
+          `# The project's rules for code${folder && ` under ${folder}/`}, from ${source}\n${fenced(text.slice(0, Math.ceil(text.length * rulesShare)))}`,
+      ),
       task?.trim() && `# What the author was asked to do\n${fenced(task)}`,
+      changedFiles?.includes('\n') && `# Files in the change\n${fenced(changedFiles.slice(0, CHANGED_FILES_LENGTH))}`,
       '# Material under review',
-      ...drafts.map(({ file, text }) => `File: ${file.path}\n${fenced(text, file.language)}`),
+      files.some(({ change }) => change) &&
+        'This is a change. Only what it adds and removes is under review; unchanged lines are there for understanding. When the change makes something else go wrong, quote the changed line that causes it.',
+      ...excerpts.map(({ text }) => text),
       '# Your job\n',
     ),
   }

@@ -3,16 +3,24 @@ import { Confidence } from '../../shared/finding'
 import { bullets, fenced, paragraphs } from './markup'
 import { type Question, words } from './question'
 
+const PATCH_LENGTH = 3000
+
 const RateAnswer = z.object({ reason: words(400), confidence: Confidence })
 
 /** `patch` holds the edits that the material does not show yet: cheaper than reading it all again. */
-export const rateQuestion = (evidence: readonly string[], patch: string): Question<z.infer<typeof RateAnswer>> => ({
+export const rateQuestion = (
+  evidence: readonly string[],
+  patch: string,
+  pieces: number,
+): Question<z.infer<typeof RateAnswer>> => ({
   purpose: 'rate',
   label: 'rater',
   answer: RateAnswer,
   text: paragraphs(
     'The review is over. Say how far the final version can be relied on.',
-    patch && `The final version is the material above with this applied:\n${fenced(patch, 'diff')}`,
+    pieces > 1 && `The material above is one of ${pieces} pieces. Rate the whole, by what the review established.`,
+    patch &&
+      `The final version is the material above with this applied:\n${fenced(patch.slice(0, PATCH_LENGTH), 'diff')}`,
     `What the review established:\n${bullets(evidence)}`,
     `Answer with:
 - "reason": one sentence

@@ -1,19 +1,16 @@
-import { sumBy, uniq } from 'es-toolkit'
+import { uniq } from 'es-toolkit'
 import { CrosscheckError } from '../../shared/errors'
-import { splitLines } from '../../shared/lines'
 import type { Effort, ReviewRequest } from '../../shared/request'
-import type { SourceFile } from '../../shared/source'
+import type { ProjectContext, SourceFile } from '../../shared/source'
+import { changedLineCount } from '../review/scope'
 import { CHECKLISTS } from './checklists'
 import { bullets } from './markup'
 
 export interface Reviewer {
   readonly name: string
-  readonly applies: (files: readonly SourceFile[]) => boolean
+  readonly applies: (files: readonly SourceFile[], project: ProjectContext) => boolean
   readonly brief: (files: readonly SourceFile[]) => string
 }
-
-export const changedLineCount = (files: readonly SourceFile[]): number =>
-  sumBy(files, ({ text }) => splitLines(text).length)
 
 const isTest = ({ path }: SourceFile) =>
   /(^|\/)(tests?|__tests__|spec)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/.test(path)
@@ -51,6 +48,12 @@ const ROSTER: readonly Reviewer[] = [
     applies: anyCode((file) => !isTest(file)),
     brief: () =>
       'Follow untrusted input to where it is used: queries, commands, paths, markup, deserialisation. Look for missing authorisation, secrets in code or logs, weak cryptography, and unsafe settings or dependencies. Say what an attacker controls and what they gain.',
+  },
+  {
+    name: 'compliance',
+    applies: (files, { rules }) => rules.length > 0 && files.some(({ kind }) => kind === 'code'),
+    brief: () =>
+      "Hold the code to the project's rules above, and to nothing else. Report only a rule that is written there and plainly broken, and quote the rule in the failure.",
   },
   {
     name: 'database',
@@ -114,16 +117,26 @@ const ROSTER: readonly Reviewer[] = [
 
 const MOST_REVIEWERS: Readonly<Record<Effort, number>> = { quick: 2, standard: 4, deep: Number.POSITIVE_INFINITY }
 
-export function reviewerNamed(name: string): Reviewer {
-  const reviewer = ROSTER.find((entry) => entry.name === name)
+const added = ({ reviewers }: ProjectContext): Reviewer[] =>
+  reviewers.map(({ name, brief }) => ({ name, applies: () => true, brief: () => brief }))
+
+/** One added as a Markdown file takes the place of a built-in one of the same name. */
+export function reviewerNamed(name: string, project: ProjectContext): Reviewer {
+  const all = [...added(project), ...ROSTER]
+  const reviewer = all.find((entry) => entry.name === name)
   if (reviewer) return reviewer
-  const names = ROSTER.map((entry) => entry.name).join(', ')
+  const names = uniq(all.map((entry) => entry.name)).join(', ')
   throw new CrosscheckError('usage', `There is no reviewer named "${name}". Choose from: ${names}.`)
 }
 
-export function chooseReviewers(files: readonly SourceFile[], { agents, effort }: ReviewRequest): string[] {
-  const chosen = agents
-    ? uniq(agents).map(reviewerNamed)
-    : ROSTER.filter(({ applies }) => applies(files)).slice(0, MOST_REVIEWERS[effort])
-  return chosen.map(({ name }) => name)
+export function chooseReviewers(
+  files: readonly SourceFile[],
+  { agents, effort }: ReviewRequest,
+  project: ProjectContext,
+): string[] {
+  const chosen = agents?.map((name) => reviewerNamed(name, project)) ?? [
+    ...ROSTER.filter(({ applies }) => applies(files, project)).slice(0, MOST_REVIEWERS[effort]),
+    ...(effort === 'quick' ? [] : added(project)),
+  ]
+  return uniq(chosen.map(({ name }) => name))
 }

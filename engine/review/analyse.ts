@@ -4,17 +4,20 @@ import { gapBetween, textOfLines } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
 import type { Analysers, Analysis, RuleMatch } from '../analysers/analysis'
 import type { Analysed } from '../editing/analysis-gates'
-import { type Draft, draftOf, submittedLines } from '../editing/draft'
+import { codeOnly, type Draft, draftOf, submittedLines } from '../editing/draft'
 import type { Run } from './run'
+import { touchesChange } from './scope'
 
 export type Analyse = (file: SourceFile, text: string) => Promise<Analysed>
 
 /** Analyses each version of a file once: the gates ask about the same text many times. */
 export function analysing(analysers: Analysers, signal: AbortSignal): Analyse {
   const known = new Map<string, Promise<Analysis>>()
-  return async ({ path, language, domain, whole }, text) => {
-    const key = `${path}\0${text}`
-    const analysis = known.get(key) ?? analysers.analyse({ path, text, language, domain, whole }, signal)
+  return async (file, text) => {
+    const { path, language, domain, whole } = file
+    const key = `${path}\0${text === file.text ? '' : text}`
+    const analysis =
+      known.get(key) ?? analysers.analyse({ path, text: codeOnly(file, text), language, domain, whole }, signal)
     known.set(key, analysis)
     return { text, analysis: await analysis }
   }
@@ -28,7 +31,10 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
     for (const failure of analysis.failures) journal.emit({ type: 'incomplete', reason: `${file.path}: ${failure}` })
     if (analysis.parser !== 'none') journal.emit({ type: 'parsed', file: file.path })
 
-    const reports = analysis.matches.map((match) => reportOf(match, file))
+    const reports = analysis.matches
+      .map((match) => reportOf(match, file))
+      // A change can break the syntax far from its own lines.
+      .filter(({ lines, rule }) => rule?.id.endsWith('/syntax') || (lines && touchesChange(file, lines)))
     for (const report of uniqBy(reports, ({ rule, lines }) => `${rule?.id} ${lines?.line}`)) {
       reported += 1
       journal.emit({ type: 'found', report: { ...report, id: `1-rule-${reported}` } })

@@ -6,7 +6,7 @@ import { NO_USAGE } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import type { Journal } from '../journal'
 import type { Question } from '../prompts/question'
-import type { View } from './run'
+import type { View } from './view'
 
 export type Reply<Answer> =
   | { readonly ok: true; readonly answer: Answer }

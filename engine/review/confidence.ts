@@ -5,7 +5,8 @@ import { confirmedFindings, editFor, hasFitModel, type ReviewState, verification
 import { count } from '../../shared/words'
 import { readableDiff } from '../editing/excerpts'
 import { rateQuestion } from '../prompts/rate'
-import { hasModel, type Run, type View } from './run'
+import { hasModel, type Run } from './run'
+import type { Views } from './view'
 
 export type Opinion = Pick<Rating, 'confidence' | 'reason'>
 
@@ -71,14 +72,15 @@ export function ratingOf(state: ReviewState, opinion: Opinion): Rating {
   return { confidence, reason, evidence: evidenceOf(state), escalate }
 }
 
-/** Stage 6. `view` is the last that was read. */
-export async function rate(run: Run, view: View): Promise<Opinion> {
+/** Stage 6. `views` are the last that were read; the first of them stands for a large input. */
+export async function rate(run: Run, views: Views): Promise<Opinion> {
   const { state } = run.journal
   const cap = capOf(state)
   if (cap?.confidence === 'low') return cap
-  if (!hasModel(run)) throw new Error('Confidence is capped at low without a model.')
+  const [view] = views.toReview()
+  if (!hasModel(run) || !view) return { confidence: 'low', reason: 'Nothing was read.' }
 
   const patch = view.drafts.map(({ file, text }) => readableDiff(file.path, text, revisedText(file, state.edits)))
-  const reply = await run.asker.ask(view, rateQuestion(evidenceOf(state), patch.join('')))
+  const reply = await run.asker.ask(view, rateQuestion(evidenceOf(state), patch.join(''), state.pieces.length))
   return reply.ok ? reply.answer : { confidence: 'medium', reason: `The model gave no rating. ${reply.failure}` }
 }

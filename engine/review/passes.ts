@@ -1,30 +1,30 @@
 import type { Stage } from '../../shared/events'
-import type { Plan } from '../../shared/source'
 import { findingsThatAre } from '../../shared/state'
 import type { Journal } from '../journal'
-import { changedLineCount } from '../prompts/roster'
 import { runAnalysers } from './analyse'
 import { together } from './asker'
 import { recheckFixes, traceToEdits } from './recheck'
-import { reduce, SMALL_CHANGE_LINES } from './reduce'
+import { reduce } from './reduce'
 import { review } from './review'
 import { revise } from './revise'
-import { hasModel, isTrusted, type Run, type View, viewOf } from './run'
+import { hasModel, isTrusted, type Run } from './run'
+import { searchForHabits } from './systemic'
 import { verify } from './verify'
+import { Views } from './view'
 
-/** Returns the last view that was read. */
-export async function runPasses(run: Run): Promise<View> {
-  let view = viewOf(run, 1, [])
-  while ((await runPass(run, view)) && view.pass < run.request.passes && isTrusted(run)) {
-    view = viewOf(run, view.pass + 1, run.journal.state.edits)
+/** Returns the last views that were read. */
+export async function runPasses(run: Run): Promise<Views> {
+  let views = new Views(run, 1)
+  while ((await runPass(run, views)) && views.pass < run.request.passes && isTrusted(run)) {
+    views = new Views(run, views.pass + 1)
   }
-  return view
+  return views
 }
 
 /** Returns whether there is new code worth another pass. */
-async function runPass(run: Run, view: View): Promise<boolean> {
-  const { journal, request, plan } = run
-  const { pass } = view
+async function runPass(run: Run, views: Views): Promise<boolean> {
+  const { journal, request } = run
+  const { pass } = views
   const stage = async <Result>(name: Stage, work: () => Result | Promise<Result>) => {
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })
@@ -36,12 +36,12 @@ async function runPass(run: Run, view: View): Promise<boolean> {
   const failedFixes = await stage('review', async () => {
     if (pass === 1) await runAnalysers(run)
     if (!hasModel(run)) return []
-    return (await together([review(run, view).then(() => []), recheckFixes(run, view)])).flat()
+    return (await together([review(run, views).then(() => []), recheckFixes(run, views)])).flat()
   })
-  await stage('reduce', () => reduceFound(journal, plan))
+  await stage('reduce', () => searchForHabits(run).then(() => reduceFound(journal)))
   const harm = await stage('verify', async () => {
-    await verify(run, view)
-    return isTrusted(run) ? traceToEdits(run, view) : []
+    await verify(run, views)
+    return isTrusted(run) ? traceToEdits(run, views) : []
   })
 
   const faults = [...failedFixes, ...harm]
@@ -50,12 +50,11 @@ async function runPass(run: Run, view: View): Promise<boolean> {
     journal.emit({ type: 'stage', pass, stage: 'revise', status: 'skipped' })
     return false
   }
-  await stage('revise', () => revise(run, view, faults))
+  await stage('revise', () => revise(run, views, faults))
   const { edits, findings } = journal.state
   return edits.some((edit) => edit.pass === pass && edit.findings.some((id) => findings[id]?.tier !== 'NIT'))
 }
 
-export function reduceFound(journal: Journal, plan: Plan): void {
-  const keepNits = changedLineCount(plan.files) < SMALL_CHANGE_LINES
-  for (const event of reduce(journal.state, { keepNits })) journal.emit(event)
+export function reduceFound(journal: Journal): void {
+  for (const event of reduce(journal.state)) journal.emit(event)
 }

@@ -1,13 +1,17 @@
 import { applySplices, type Edit } from '../../shared/edit'
 import type { Finding } from '../../shared/finding'
+import type { SourceFile } from '../../shared/source'
 import { analysisChecks, checkAnalysis } from '../editing/analysis-gates'
 import { type Change, changeOf, type Draft, textWith } from '../editing/draft'
 import { differingParts } from '../editing/excerpts'
 import { applyReplacements } from '../editing/replace'
+import { spansOf } from '../editing/splices'
 import { checkText, type Rejection, TEXT_CHECKS } from '../editing/text-gates'
+import { withoutMarks } from '../prompts/excerpt'
 import { editQuestion, judgeQuestion } from '../prompts/revise'
 import { matchesBehind } from './analyse'
-import { type AskingRun, draftIn, isTrusted, type Run, type View } from './run'
+import { type AskingRun, isTrusted, type Run } from './run'
+import { draftIn, type View } from './view'
 
 export type Proposal = { readonly change: Change; readonly checks: readonly string[] } | Rejection
 
@@ -29,7 +33,11 @@ export async function propose(run: Run, view: View, job: Job): Promise<Proposal 
   if (!reply.ok) return { gate: 'answer', reason: reply.failure }
   const { replacements, note } = reply.answer
   if (replacements.length === 0) return { gate: 'declined', reason: note.trim() || 'The model offered no edit.' }
-  const replaced = applyReplacements(draft.text, replacements)
+  const unmarked = replacements.map(({ find, replace }) => ({
+    find: withoutMarks(find),
+    replace: withoutMarks(replace),
+  }))
+  const replaced = applyReplacements(draft.text, unmarked, draft.visible)
   if ('refusal' in replaced) return { gate: 'match', reason: replaced.refusal }
 
   const proposal = await passGates(run, draft, job, replaced.text, ['Matches in one place'])
@@ -63,6 +71,7 @@ async function passGates(run: Run, draft: Draft, job: Job, newText: string, pass
   // The faulty edit may itself have been absorbed since, by one that carries its findings.
   const faulty = draft.edits.filter((edit) => repairs?.findings.some((id) => edit.findings.includes(id)))
   const change = changeOf(draft, newText, faulty)
+  if (!staysWithinShown(draft.file, change)) return { gate: 'match', reason: 'It changes lines that are not shown.' }
   if (draft.file.kind === 'prose') return { change, checks: [...passed, ...TEXT_CHECKS] }
 
   const before = await run.analyse(draft.file, draft.text)
@@ -76,6 +85,11 @@ async function passGates(run: Run, draft: Draft, job: Job, newText: string, pass
       ? { gate: 'analyser', reason: `The rule ${rule.id} still matches after it.` }
       : { change, checks: [...passed, ...TEXT_CHECKS, ...analysisChecks(before, after)] })
   )
+}
+
+function staysWithinShown({ text, shown }: SourceFile, { splices }: Change): boolean {
+  const spans = shown && spansOf(text, shown)
+  return !spans || splices.every((splice) => spans.some(({ from, to }) => from <= splice.from && splice.to <= to))
 }
 
 /** A model that is guessing favours a position, so it cannot choose the edit in both. */

@@ -1,12 +1,13 @@
 import { type Edit, revisedText } from '../../shared/edit'
 import type { Finding } from '../../shared/finding'
-import { gapBetween, lineOffsets, linesAt } from '../../shared/lines'
 import { editFor, findingsThatAre, verificationOf } from '../../shared/state'
 import { readableDiff } from '../editing/excerpts'
 import { blameQuestion, recheckQuestion } from '../prompts/recheck'
 import { together } from './asker'
 import { isSameProblem } from './duplicates'
-import { type AskingRun, draftIn, type View } from './run'
+import type { AskingRun } from './run'
+import { touchesEdit } from './scope'
+import { draftIn, type View, type Views } from './view'
 
 /** An earlier edit that must be repaired, or else taken back. */
 export interface Fault {
@@ -22,14 +23,15 @@ export function diffOf(view: View, edit: Edit): string {
 }
 
 /** Asks of each fix in the view whether it worked. */
-export async function recheckFixes({ journal, asker }: AskingRun, view: View): Promise<Fault[]> {
+export async function recheckFixes({ journal, asker }: AskingRun, views: Views): Promise<Fault[]> {
   const fixes = findingsThatAre(journal.state, 'confirmed').flatMap((finding) => {
     const edit = editFor(journal.state, finding)
     // An edit is looked at again only while it is new, and the gates have seen a certain rule's match go.
-    return edit?.pass === view.pass - 1 && finding.tier !== 'NIT' && !finding.rule?.certain ? { finding, edit } : []
+    return edit?.pass === views.pass - 1 && finding.tier !== 'NIT' && !finding.rule?.certain ? { finding, edit } : []
   })
   const faults = await together(
     fixes.map(async ({ finding, edit }) => {
+      const view = views.showing(finding)
       const reply = await asker.ask(view, recheckQuestion(finding, diffOf(view, edit)))
       if (reply.ok) {
         return reply.answer.fixed ? [] : { edit, finding, reason: `It did not fix the problem. ${reply.answer.reason}` }
@@ -42,12 +44,12 @@ export async function recheckFixes({ journal, asker }: AskingRun, view: View): P
 }
 
 /** Sorts a later pass's confirmed findings: a fix that failed, harm that an edit did, or a problem missed before. */
-export async function traceToEdits(run: AskingRun, view: View): Promise<Fault[]> {
+export async function traceToEdits(run: AskingRun, views: Views): Promise<Fault[]> {
   const { journal } = run
   const confirmed = findingsThatAre(journal.state, 'confirmed')
   const faults = await together(
     confirmed
-      .filter(({ pass }) => pass === view.pass)
+      .filter(({ pass }) => pass === views.pass)
       .map(async (finding) => {
         const isGrave = finding.tier !== 'NIT'
         const fixed = confirmed.find((old) => editFor(journal.state, old) && isSameProblem(old, finding))
@@ -60,7 +62,7 @@ export async function traceToEdits(run: AskingRun, view: View): Promise<Fault[]>
             ? { edit: failedFix, finding: fixed, reason: `The problem is still there. ${finding.description}` }
             : []
         }
-        const edit = await culpritOf(run, view, finding)
+        const edit = await culpritOf(run, views.showing(finding), finding)
         if (!edit) return []
         journal.emit({ type: 'blamed', finding: finding.id, edit: edit.id })
         return isGrave ? { edit, finding, reason: `It caused a new problem: ${finding.title}` } : []
@@ -73,10 +75,7 @@ async function culpritOf({ asker }: AskingRun, view: View, finding: Finding): Pr
   const { file, edits } = draftIn(view, finding.file)
   if (edits.length === 0) return undefined
   const { lines } = finding
-  const offsets = lineOffsets(file.text)
-  const atItsLines = edits.find(
-    ({ splices }) => lines && splices.some((splice) => gapBetween(linesAt(offsets, splice), lines) === 0),
-  )
+  const atItsLines = edits.find((edit) => lines && touchesEdit(file, [edit], lines))
   if (finding.tier === 'NIT') return atItsLines
 
   const diffs = edits.map((edit) => diffOf(view, edit))

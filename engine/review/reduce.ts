@@ -1,43 +1,72 @@
 import type { EventBody } from '../../shared/events'
-import { byTier, type Finding } from '../../shared/finding'
+import { type Aside, byTier, type Finding } from '../../shared/finding'
 import { editFor, findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
 import { groupDuplicates, isSameProblem } from './duplicates'
+import { changedLineCount, isOnAddedLine, touchesChange, touchesEdit } from './scope'
 
 /** Under this many lines, nits are few enough to show with the rest. */
-export const SMALL_CHANGE_LINES = 50
+const SMALL_CHANGE_LINES = 50
+const PLACES_NAMED = 3
 
-/** Stage 2: decides where each new report goes. */
-export function reduce(state: ReviewState, { keepNits }: { keepNits: boolean }): EventBody[] {
-  const events: EventBody[] = []
-  const earlier = findingsThatAre(state, 'confirmed', 'dropped', 'aside').filter((finding) => !editFor(state, finding))
-  const kept: Finding[] = []
+/** Stage 2: decides where each new report goes. Those set aside for one reason are merged too. */
+export function reduce(state: ReviewState): EventBody[] {
+  const asideOf = sorter(state)
+  const sections = new Map<Aside['kind'] | undefined, (Finding & { aside?: Aside })[]>()
+  for (const finding of inLeadingOrder(state)) {
+    const aside = asideOf(finding)
+    const section = sections.get(aside?.kind) ?? []
+    section.push({ ...finding, aside })
+    sections.set(aside?.kind, section)
+  }
+  return [...sections.values()]
+    .flatMap((section) => groupDuplicates(section))
+    .flatMap(([lead, ...duplicates]): EventBody[] => {
+      if (!lead) return []
+      const merged = { type: 'merged', finding: lead.id, duplicates: duplicates.map(({ id }) => id) } as const
+      return lead.aside ? [merged, { type: 'set-aside', finding: lead.id, aside: lead.aside }] : [merged]
+    })
+}
 
-  // The first of a group leads it. The order does not depend on which reviewer finished first.
+/** The first of a group leads it. The order does not depend on which reviewer finished first. */
+function inLeadingOrder(state: ReviewState): Finding[] {
   const rank = ({ rule, lines }: Finding) => (rule?.certain ? 0 : rule ? 2 : lines ? 1 : 3)
   // An unfit model changes no tier, so its reports never lead a rule's.
   const isOutranked = ({ rule }: Finding) => Number(!rule && !hasFitModel(state))
-  const found = findingsThatAre(state, 'found').sort(
-    (a, b) =>
-      isOutranked(a) - isOutranked(b) ||
-      byTier(a, b) ||
-      rank(a) - rank(b) ||
-      a.id.localeCompare(b.id, 'en', { numeric: true }),
+  const { compare } = new Intl.Collator('en', { numeric: true })
+  return findingsThatAre(state, 'found').sort(
+    (a, b) => isOutranked(a) - isOutranked(b) || byTier(a, b) || rank(a) - rank(b) || compare(a.id, b.id),
   )
-  for (const finding of found) {
+}
+
+/** Gives the reason, if any, why a report does not go on to the skeptics. */
+function sorter(state: ReviewState): (finding: Finding) => Aside | undefined {
+  const files = state.plan?.files ?? []
+  const keepsNits = state.request?.smallDiff ?? changedLineCount(files) < SMALL_CHANGE_LINES
+  const earlier = findingsThatAre(state, 'confirmed', 'dropped', 'aside').filter((finding) => !editFor(state, finding))
+
+  return (finding) => {
+    const { tier, lines, alsoIn, rule, pass } = finding
+    const file = files.find(({ path }) => path === finding.file)
     const repeated = earlier.find((old) => repeats(finding, old))
     if (repeated) {
-      const reason = `Already ${repeated.standing.kind === 'dropped' ? 'dropped' : 'reported'} in pass ${repeated.pass}.`
-      events.push({ type: 'set-aside', finding: finding.id, aside: { kind: 'repeat', reason } })
-    } else if (finding.tier === 'NIT' && !keepNits) {
-      const reason = `Nits are set aside in a change of ${SMALL_CHANGE_LINES} lines or more.`
-      events.push({ type: 'set-aside', finding: finding.id, aside: { kind: 'nit', reason } })
-    } else kept.push(finding)
+      const fate = repeated.standing.kind === 'dropped' ? 'dropped' : 'reported'
+      return { kind: 'repeat', reason: `Already ${fate} in pass ${repeated.pass}.` }
+    }
+    if (alsoIn.length > 0 && !(tier === 'BLOCKER' && file && lines && isOnAddedLine(file, lines))) {
+      const places = alsoIn.slice(0, PLACES_NAMED).join(', ')
+      return { kind: 'systemic', reason: `The same code is in ${count(alsoIn.length, 'other file')}: ${places}.` }
+    }
+    // In a later pass our own edits are part of the change.
+    const isEdited = pass > 1 && file && lines && touchesEdit(file, state.edits, lines)
+    if (!rule && file && lines && !touchesChange(file, lines) && !isEdited) {
+      return { kind: 'outside', reason: 'It is about lines that the change did not touch.' }
+    }
+    if (tier === 'NIT' && !keepsNits) {
+      return { kind: 'nit', reason: `Nits are set aside in a change of ${SMALL_CHANGE_LINES} lines or more.` }
+    }
+    return undefined
   }
-
-  for (const [lead, ...duplicates] of groupDuplicates(kept)) {
-    if (lead) events.push({ type: 'merged', finding: lead.id, duplicates: duplicates.map(({ id }) => id) })
-  }
-  return events
 }
 
 /** What was once taken for a nit has faced no skeptic, so a graver report of it is news. */

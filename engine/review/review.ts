@@ -1,47 +1,94 @@
 import { basename } from 'node:path'
+import { partition, sumBy, uniq } from 'es-toolkit'
 import { Allow, parse as parsePartialJson } from 'partial-json'
 import { z } from 'zod'
 import type { Report } from '../../shared/finding'
+import type { LineRange } from '../../shared/source'
 import { findingsThatAre } from '../../shared/state'
+import { count } from '../../shared/words'
 import { submittedLines } from '../editing/draft'
+import { spansOf } from '../editing/splices'
+import { withoutMarks } from '../prompts/excerpt'
 import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/review'
 import { reviewerNamed } from '../prompts/roster'
 import { together } from './asker'
 import { locate } from './locate'
-import type { AskingRun, View } from './run'
+import { askWithLookUps } from './look-up'
+import type { AskingRun } from './run'
+import { touchesChange } from './scope'
+import type { View, ViewedDraft, Views } from './view'
 
-/** Stage 1: every reviewer reads the code at once, and each one's findings appear as it finishes. */
-export async function review(run: AskingRun, view: View): Promise<void> {
-  const known = findingsThatAre(run.journal.state, 'confirmed', 'dropped', 'found')
-  await together(run.plan.agents.map((agent) => hearReviewer(run, view, agent, known)))
+interface Reading {
+  readonly summary: string
+  readonly found: number
+  readonly failure?: string
 }
 
-async function hearReviewer(run: AskingRun, view: View, agent: string, known: readonly Report[]): Promise<void> {
-  const { journal, asker, request } = run
-  const { pass } = view
-  const hasTask = Boolean(request.task?.trim())
-  const brief = reviewerNamed(agent).brief(view.drafts.map(({ file }) => file))
-  const question = reviewQuestion({ agent, brief, hasTask, known, tests: journal.state.testRuns.at(-1) })
+/** Stage 1: every reviewer reads each piece, and findings appear as each reading ends. */
+export async function review(run: AskingRun, views: Views): Promise<void> {
+  const { journal, plan, request } = run
+  const known = findingsThatAre(journal.state, 'confirmed', 'dropped', 'found')
+  const readings = new Map<string, Promise<Reading>[]>(plan.agents.map((agent) => [agent, []]))
 
-  let reply = await asker.attempt(view, question, 1)
-  // A second try could come back with less, so it is made only when there is nothing to lose.
-  if (!reply.ok && salvage(reply.text).length === 0) reply = await asker.attempt(view, question, 2)
+  // Piece by piece, so that calls which share their code are queued together.
+  const pieces = views.toReview().map(async (view) => {
+    const files = view.drafts.map(({ file }) => file)
+    const agents = plan.agents.filter(
+      (agent) => request.agents || reviewerNamed(agent, plan.project).applies(files, plan.project),
+    )
+    const knownHere = known.filter((finding) => views.showing(finding) === view)
+    const own = agents.map((agent) => {
+      const reading = hearReviewer(run, view, agent, knownHere)
+      readings.get(agent)?.push(reading)
+      return reading
+    })
+    const isRead = (await together(own)).every(({ failure }) => !failure)
+    if (isRead && view.pass === 1) journal.emit({ type: 'piece-read', piece: view.piece })
+  })
+  const reviewers = [...readings].map(async ([agent, own]) => sumUp(run, views.pass, agent, await together(own)))
+  await together([...pieces, ...reviewers])
+}
+
+function sumUp({ journal }: AskingRun, pass: number, agent: string, readings: readonly Reading[]): void {
+  const failed = readings.filter(({ failure }) => failure)
+  const [only] = readings.length === 1 ? readings : []
+  if (failed.length === 0) {
+    const found = count(
+      sumBy(readings, (reading) => reading.found),
+      'finding',
+    )
+    const summary = only?.summary ?? `Read ${count(readings.length, 'piece')} and reported ${found}.`
+    journal.emit({ type: 'reviewed', pass, agent, summary, failed: false })
+    return
+  }
+  const where = journal.state.pieces.length > 1 ? ` on ${failed.length} of ${count(readings.length, 'piece')}` : ''
+  const causes = uniq(failed.map(({ failure }) => failure)).join(' ')
+  journal.emit({ type: 'reviewed', pass, agent, summary: `Failed${where}. ${causes}`, failed: true })
+  journal.emit({ type: 'incomplete', reason: `The ${agent} reviewer failed${where} in pass ${pass}. ${causes}` })
+}
+
+async function hearReviewer(run: AskingRun, view: View, agent: string, known: readonly Report[]): Promise<Reading> {
+  const { journal, asker, request, plan } = run
+  const hasTask = Boolean(request.task?.trim())
+  const brief = reviewerNamed(agent, plan.project).brief(view.drafts.map(({ file }) => file))
+  const question = reviewQuestion({ agent, brief, hasTask, known, tests: journal.state.testRuns.at(-1) })
+  const reply = await askWithLookUps(run, question, async (asked) => {
+    const first = await asker.attempt(view, asked, 1)
+    // A second try could come back with less, so it is made only when there is nothing to lose.
+    return first.ok || salvage(first.text).length > 0 ? first : asker.attempt(view, asked, 2)
+  })
 
   const problems = reply.ok ? reply.answer.findings : salvage(reply.text)
   for (const report of reportsOf(problems, view, agent)) journal.emit({ type: 'found', report })
+  if (!reply.ok) return { summary: '', found: problems.length, failure: reply.failure }
 
-  if (!reply.ok) {
-    journal.emit({ type: 'reviewed', pass, agent, summary: `Failed. ${reply.failure}`, failed: true })
-    journal.emit({ type: 'incomplete', reason: `The ${agent} reviewer failed in pass ${pass}. ${reply.failure}` })
-    return
-  }
-  const { intent, summary } = reply.answer
-  if (!hasTask && intent.trim()) journal.emit({ type: 'intent-assumed', intent: intent.trim() })
-  journal.emit({ type: 'reviewed', pass, agent, summary: summary.trim(), failed: false })
+  const intent = reply.answer.intent.trim()
+  if (!hasTask && intent) journal.emit({ type: 'intent-assumed', intent })
   if (problems.length === MOST_FINDINGS && problems.at(-1)?.tier !== 'NIT') {
     const reason = `The ${agent} reviewer reached its limit of ${MOST_FINDINGS} findings, so there may be more.`
     journal.emit({ type: 'incomplete', reason })
   }
+  return { summary: reply.answer.summary.trim(), found: problems.length }
 }
 
 /** The findings that were written whole before an answer broke off. */
@@ -54,27 +101,40 @@ function salvage(text: string): ReportedProblem[] {
   }
 }
 
+/** Where a quote stands among the lines shown, the likeliest place first. */
+function placesIn(draft: ViewedDraft, { quote, inside }: ReportedProblem): LineRange[] {
+  const places = locate(draft.text, withoutMarks(quote), inside, spansOf(draft.text, draft.visible))
+  return partition(
+    places.map((span) => submittedLines(draft, span)),
+    (lines) => touchesChange(draft.file, lines),
+  ).flat()
+}
+
+/** Keeps the ids of one reviewer's pieces apart, even from a server that ignores the limit on findings. */
+const MOST_PER_READING = 1000
+
 function reportsOf(problems: readonly ReportedProblem[], view: View, agent: string): Report[] {
   return problems.flatMap((problem, index) => {
     const isNamed = (path: string) => Number(path === problem.file) + Number(basename(path) === basename(problem.file))
     const drafts = view.drafts.toSorted((a, b) => isNamed(b.file.path) - isNamed(a.file.path))
-    const places = drafts.map((draft) => ({ draft, spans: locate(draft.text, problem.quote, problem.inside) }))
-    const place = places.find(({ spans }) => spans.length > 0) ?? places[0]
+    const places = drafts.map((draft) => ({ draft, lines: placesIn(draft, problem) }))
+    const place = places.find(({ lines }) => lines.length > 0) ?? places[0]
     if (!place) return []
 
     // The same words for the same quote again mean its next occurrence.
     const isSame = ({ file, inside, quote, title }: ReportedProblem) =>
       file === problem.file && inside === problem.inside && quote === problem.quote && title === problem.title
-    const span = place.spans[problems.slice(0, index).filter(isSame).length] ?? place.spans[0]
+    const lines = place.lines[problems.slice(0, index).filter(isSame).length] ?? place.lines[0] ?? null
     return {
-      id: `${view.pass}-${agent}-${index + 1}`,
+      id: `${view.pass}-${agent}-${view.piece * MOST_PER_READING + index + 1}`,
       pass: view.pass,
       agent,
       tier: problem.tier,
       title: problem.title.trim() || 'Untitled finding',
       file: place.draft.file.path,
-      lines: span ? submittedLines(place.draft, span) : null,
-      quote: problem.quote,
+      lines,
+      piece: view.piece,
+      quote: withoutMarks(problem.quote),
       description: problem.failure.trim(),
       suggestion: problem.fix.trim(),
     }

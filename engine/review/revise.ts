@@ -8,7 +8,8 @@ import { matchesBehind } from './analyse'
 import { together } from './asker'
 import { type Job, type Proposal, propose } from './propose'
 import { diffOf, type Fault } from './recheck'
-import { draftIn, isTrusted, type Run, type View, viewOf } from './run'
+import { isTrusted, type Run } from './run'
+import { byPiece, draftIn, fileAt, type View, Views } from './view'
 
 interface Attempt extends Job {
   readonly triesLeft: number
@@ -17,23 +18,26 @@ interface Attempt extends Job {
 }
 
 /** A downgraded or unverified finding gets advice only, and so does something that prose leaves out. */
-function deservesEdit(view: View, finding: Finding): boolean {
-  if (!finding.lines && draftIn(view, finding.file).file.kind === 'prose') return false
+function deservesEdit(run: Run, finding: Finding): boolean {
+  const { kind, adviceOnly } = fileAt(run, finding.file)
+  if (adviceOnly || (!finding.lines && kind === 'prose')) return false
   return ['upheld', 'rule', 'none'].includes(verificationOf(finding))
 }
 
 /** Stage 5. Edits are proposed at once, then accepted in the findings' order so that the result is repeatable. */
-export async function revise(run: Run, view: View, faults: readonly Fault[]): Promise<void> {
+export async function revise(run: Run, views: Views, faults: readonly Fault[]): Promise<void> {
   const { journal } = run
   const repairs = faults.map(({ finding, edit, reason }) => ({ finding, repairs: edit, lastRejection: reason }))
-  const fresh = confirmedFindings(journal.state).flatMap((finding) => (finding.pass === view.pass ? { finding } : []))
+  const fresh = byPiece(confirmedFindings(journal.state), views).flatMap((finding) =>
+    finding.pass === views.pass ? { finding } : [],
+  )
   let pending: Attempt[] = uniqBy([...repairs, ...fresh], ({ finding }) => finding.id)
-    .filter(({ finding }) => deservesEdit(view, finding))
+    .filter(({ finding }) => deservesEdit(run, finding))
     .map((job) => ({ ...job, triesLeft: job.finding.tier === 'NIT' ? 1 : 2 }))
 
   const fixed = new Set<string>()
   try {
-    while (pending.length > 0) pending = await reviseOnce(run, view, pending, fixed)
+    while (pending.length > 0) pending = await reviseOnce(run, views, pending, fixed)
   } finally {
     for (const { edit, reason } of faults.filter(({ finding }) => !fixed.has(finding.id))) {
       const holder = journal.state.edits.find(({ findings }) => findings.some((id) => edit.findings.includes(id)))
@@ -46,16 +50,16 @@ export async function revise(run: Run, view: View, faults: readonly Fault[]): Pr
 /** Returns the attempts to make again. One that collides has lost no try, but another edit has won, so this ends. */
 async function reviseOnce(
   run: Run,
-  passView: View,
+  views: Views,
   attempts: readonly Attempt[],
   fixed: Set<string>,
 ): Promise<Attempt[]> {
   const { journal } = run
-  const latest = viewOf(run, passView.pass, journal.state.edits)
+  const latest = new Views(run, views.pass)
   const outcomes = await together(
     attempts.map(async (attempt) => {
       // The pass's own text is already evaluated; only a collision is worth reading the new one for.
-      const view = attempt.collided ? latest : passView
+      const view = (attempt.collided ? latest : views).showing(attempt.finding)
       return { attempt, proposal: (await fixedAlready(run, view, attempt)) ?? (await propose(run, view, attempt)) }
     }),
   )
@@ -64,12 +68,12 @@ async function reviseOnce(
   for (const { attempt, proposal } of outcomes) {
     if (!proposal) continue
     const { finding, triesLeft } = attempt
-    const draft = draftOf(draftIn(passView, finding.file).file, journal.state.edits)
+    const draft = draftOf(fileAt(run, finding.file), journal.state.edits)
     if ('change' in proposal && !fits(proposal.change, draft.edits)) {
       again.push({ ...attempt, collided: proposal.change })
       continue
     }
-    const rejection = 'gate' in proposal ? proposal : await accept(run, passView.pass, draft, finding, proposal)
+    const rejection = 'gate' in proposal ? proposal : await accept(run, views.pass, draft, finding, proposal)
     if (!rejection) {
       fixed.add(finding.id)
       continue

@@ -3,20 +3,21 @@ import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
 import type { Fitness } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
-import type { Plan } from '../../shared/source'
 import { findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
-import { count } from '../../shared/words'
+import { count, placeOf } from '../../shared/words'
 import type { Analysers } from '../analysers/analysis'
 import { fitnessOf } from '../fitness/check'
 import { planReview } from '../intake/plan'
 import type { Journal } from '../journal'
+import { Project } from '../project/project'
 import { TestBench } from '../proof/test-bench'
 import { recordTests } from './accept'
 import { analysing } from './analyse'
 import { Asker } from './asker'
 import { type Opinion, rate, ratingOf } from './confidence'
 import { reduceFound, runPasses } from './passes'
-import { type Run, viewOf } from './run'
+import { divide, roomFor, TYPICAL_MODEL } from './pieces'
+import type { Run } from './run'
 import { aggregate } from './verdict'
 import { settle } from './verify'
 
@@ -30,9 +31,6 @@ export interface Surroundings {
   readonly advice: string
 }
 
-/** Room for the longest question after the code, and for the chat template. */
-const QUESTION_TOKENS = 1024
-
 /** Never rejects: however the review ends, that is its last event. */
 export async function runReview(request: ReviewRequest, surroundings: Surroundings): Promise<ReviewState> {
   const { journal, signal, analysers, advice } = surroundings
@@ -42,30 +40,37 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
   let testBench: TestBench | null = null
   try {
     signal.throwIfAborted()
-    const plan = await planReview(request)
+    const plan = await planReview(request, signal)
     journal.emit({ type: 'planned', plan })
     if (request.test) testBench = await TestBench.open(request.test, plan.files, signal)
 
     lease = await surroundings.openModel(opening)
     const model = lease?.model
     const asker = model ? new Asker(model, request, journal, signal) : null
-    const run: Run = { request, plan, journal, signal, asker, testBench, analyse: analysing(analysers, signal) }
-    if (model) {
-      journal.emit({ type: 'model-ready', model: model.info })
-      refuseIfTooLong(run, model)
+    if (model) journal.emit({ type: 'model-ready', model: model.info })
+    const run: Run = {
+      request,
+      plan,
+      journal,
+      signal,
+      asker,
+      testBench,
+      analyse: analysing(analysers, signal),
+      room: roomFor(plan, request, model ?? TYPICAL_MODEL),
+      project: plan.project.root ? new Project(plan.project.root, plan.files) : null,
     }
+    divideInput(run)
     const fitness = await checkModel(model, request, { ...opening, advice })
     journal.emit({ type: 'model-checked', fitness })
     if (!hasFitModel(journal.state)) journal.emit({ type: 'incomplete', reason: fitness.reason })
 
     await recordTests(run)
-    const view = await runPasses(run)
+    const views = await runPasses(run)
     journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
-    conclude(journal, await rate(run, view))
+    conclude(journal, await rate(run, views))
   } catch (error) {
     ending = signal.aborted ? { kind: 'stopped' } : { kind: 'failed', failure: toFailure(error) }
-    const { plan, passes } = journal.state
-    if (plan && passes.length > 0) keepWhatWasFound(journal, plan, ending)
+    if (journal.state.passes.length > 0) keepWhatWasFound(journal, ending)
   }
   lease?.release()
   await Promise.allSettled([testBench?.dispose()])
@@ -89,10 +94,10 @@ function conclude(journal: Journal, opinion: Opinion): void {
   journal.emit({ type: 'rated', rating: ratingOf(journal.state, opinion) })
 }
 
-function keepWhatWasFound(journal: Journal, plan: Plan, ending: Ending): void {
+function keepWhatWasFound(journal: Journal, ending: Ending): void {
   const reason = ending.kind === 'failed' ? `The review failed. ${ending.failure.message}` : 'The review was stopped.'
   journal.emit({ type: 'incomplete', reason })
-  reduceFound(journal, plan)
+  reduceFound(journal)
   for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {
     settle(journal, finding, finding.tier === 'NIT' ? { kind: 'none' } : { kind: 'unverified', reason })
   }
@@ -100,16 +105,23 @@ function keepWhatWasFound(journal: Journal, plan: Plan, ending: Ending): void {
   conclude(journal, { confidence: 'low', reason })
 }
 
-function refuseIfTooLong(run: Run, model: Model): void {
-  const { info, profile } = model
-  const { context } = viewOf(run, 1, [])
-  const reserved = QUESTION_TOKENS + profile.thoughtBudget[run.request.effort].review + profile.maxAnswerTokens
-  const room = Math.max(0, info.contextSize - reserved)
-  const needed = model.countTokens(context.system + context.shared)
-  if (needed <= room) return
-  throw new CrosscheckError(
-    'too-long',
-    `This input is ${count(needed, 'token')}, and ${info.name} has room for ${count(room, 'token')} beside its answer. ` +
-      'Review a part of it, or use a model with a longer context.',
-  )
+/** Stage 0. Whatever will not be read makes the review incomplete; if that is all of it, the input is refused. */
+function divideInput({ plan, journal, room, asker }: Run): void {
+  const { pieces, leftOut } = divide(plan, room.code, asker?.model ?? TYPICAL_MODEL)
+  if (asker && pieces.length === 0) {
+    throw new CrosscheckError(
+      'too-long',
+      `No line of this input fits: ${asker.model.info.name} has room for ${count(room.code, 'token')} of code beside ` +
+        'the task and its answer. Break up the long lines, shorten the task, or use a model with a longer context.',
+    )
+  }
+  journal.emit({ type: 'divided', pieces, leftOut })
+  const reasons = [
+    ...plan.skipped.filter(({ unread }) => unread).map(({ path, reason }) => `${path} was not read: ${reason}`),
+    ...leftOut.map(
+      ({ path, ranges }) => `${placeOf({ file: path, lines: ranges[0] ?? null })} is too long a line to read.`,
+    ),
+    ...(room.rulesShare < 1 ? ["The project's rules were cut short to fit the model's context."] : []),
+  ]
+  for (const reason of reasons) journal.emit({ type: 'incomplete', reason })
 }

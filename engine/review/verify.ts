@@ -1,16 +1,18 @@
-import { byTier, type Finding, type Verification } from '../../shared/finding'
+import { byTier, type Finding, type Verification, Vote } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
 import type { Journal } from '../journal'
 import { skepticQuestion } from '../prompts/verify'
 import { together } from './asker'
 import { applyDropRule, SKEPTICS } from './drop-rule'
-import { type AskingRun, isTrusted, type Run, type View } from './run'
+import { askWithLookUps } from './look-up'
+import { type AskingRun, isTrusted, type Run } from './run'
+import { byPiece, type View, type Views } from './view'
 
 /** Stage 3: skeptics try to refute each finding, none seeing another's vote. */
-export async function verify(run: Run, view: View): Promise<void> {
+export async function verify(run: Run, views: Views): Promise<void> {
   await together(
-    findingsThatAre(run.journal.state, 'merged').map(async (finding) => {
-      settle(run.journal, finding, await verificationFor(run, view, finding))
+    byPiece(findingsThatAre(run.journal.state, 'merged'), views).map(async (finding) => {
+      settle(run.journal, finding, await verificationFor(run, views.showing(finding), finding))
     }),
   )
 }
@@ -22,14 +24,15 @@ function verificationFor(run: Run, view: View, finding: Finding): Verification |
   return { kind: 'unverified', reason: 'No fit model could vote on it.' }
 }
 
-async function hearSkeptics({ journal, asker }: AskingRun, view: View, finding: Finding): Promise<Verification> {
+async function hearSkeptics(run: AskingRun, view: View, finding: Finding): Promise<Verification> {
+  const { journal, asker } = run
   const angles = SKEPTICS[finding.tier]
   if (angles.length > 0) journal.emit({ type: 'verifying', finding: finding.id, skeptics: angles.length })
 
   const replies = await together(
     angles.map(async (angle) => {
-      const reply = await asker.ask(view, skepticQuestion(finding, angle))
-      if (reply.ok) journal.emit({ type: 'voted', finding: finding.id, vote: { angle, ...reply.answer } })
+      const reply = await askWithLookUps(run, skepticQuestion(finding, angle), (question) => asker.ask(view, question))
+      if (reply.ok) journal.emit({ type: 'voted', finding: finding.id, vote: Vote.parse({ angle, ...reply.answer }) })
       return reply
     }),
   )

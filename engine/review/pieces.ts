@@ -1,0 +1,113 @@
+import { minBy, once, sumBy } from 'es-toolkit'
+import type { Model } from '../../models/model'
+import { defaultProfile } from '../../models/profile'
+import { joinRanges } from '../../shared/lines'
+import type { ReviewRequest } from '../../shared/request'
+import type { LineRange, Piece, Plan, SourceFile } from '../../shared/source'
+import { type DraftLine, draftOf, linesOf } from '../editing/draft'
+import { outlineOf } from '../project/outline'
+import { contextOf } from '../prompts/context'
+import { renderExcerpt } from '../prompts/excerpt'
+import { rangesToRead } from './scope'
+
+export type Measure = Pick<Model, 'countTokens' | 'profile'> & { readonly info: { readonly contextSize: number } }
+
+/** What is assumed when there is no model to ask. */
+export const TYPICAL_MODEL: Measure = {
+  info: { contextSize: 32_768 },
+  profile: defaultProfile(true),
+  countTokens: (text) => Math.ceil(text.length / 3.5),
+}
+
+/** Room for the longest question after the code, for the chat template, and for edits to lengthen the code. */
+const QUESTION_TOKENS = 1536
+/** A reviewer gives only so many findings, and attends less well to more than this, whatever would fit. */
+const LARGEST_PIECE_TOKENS = 16_000
+const MOST_LOOK_UP_TOKENS = 3000
+const FILE_HEADING_TOKENS = 24
+/** Text with more characters to a token than this cannot fit, so it need not be counted. */
+const LONGEST_TOKEN = 16
+
+/** How one call's context is shared out, in tokens. */
+export interface Room {
+  readonly code: number
+  readonly lookUps: number
+  /** The share of the project's rules that fits, from 0 to 1. */
+  readonly rulesShare: number
+}
+
+export function roomFor(plan: Plan, request: ReviewRequest, measure: Measure): Room {
+  const { info, profile } = measure
+  const { system, shared } = contextOf([], { plan, request, rulesShare: 0 })
+  const reserved = QUESTION_TOKENS + profile.thoughtBudget[request.effort].review + profile.maxAnswerTokens
+  const free = Math.max(0, info.contextSize - reserved - measure.countTokens(system + shared))
+  const ruleTokens = sumBy(plan.project.rules, ({ text }) => measure.countTokens(text) + FILE_HEADING_TOKENS)
+  const rules = Math.min(ruleTokens, free / 3)
+  const lookUps = plan.project.root ? Math.floor(Math.min(MOST_LOOK_UP_TOKENS, free / 5)) : 0
+  return {
+    code: Math.floor(Math.min(LARGEST_PIECE_TOKENS, free - rules - lookUps)),
+    lookUps,
+    rulesShare: ruleTokens ? rules / ruleTokens : 1,
+  }
+}
+
+interface Part {
+  readonly path: string
+  readonly ranges: LineRange[]
+  readonly tokens: number
+}
+
+/** Stage 0: cuts the input into pieces of at most `room` tokens. `leftOut` holds single lines that are longer. */
+export function divide(plan: Plan, room: number, measure: Measure): { pieces: Piece[]; leftOut: Piece } {
+  const pieces: Piece[] = []
+  const leftOut: Piece = []
+  let spare = 0
+  for (const { tokens, ...part } of plan.files.flatMap((file) => partsOf(file, room, measure))) {
+    if (tokens > room) {
+      leftOut.push(part)
+      continue
+    }
+    if (tokens > spare) {
+      pieces.push([])
+      spare = room
+    }
+    spare -= tokens
+    const piece = pieces.at(-1)
+    const last = piece?.at(-1)
+    if (last?.path === part.path) last.ranges = joinRanges([...last.ranges, ...part.ranges])
+    else piece?.push(part)
+  }
+  return { pieces, leftOut }
+}
+
+export const piecesForPreview = (plan: Plan, request: ReviewRequest): Piece[] =>
+  divide(plan, roomFor(plan, request, TYPICAL_MODEL).code, TYPICAL_MODEL).pieces
+
+function partsOf(file: SourceFile, room: number, measure: Measure): Part[] {
+  const { path } = file
+  const lines = linesOf(draftOf(file, []))
+  const outline = once(() => outlineOf(file))
+  const cut = (ranges: LineRange[]): Part[] => {
+    const visible = ranges.flatMap(({ line, endLine }) => lines.slice(line - 1, endLine))
+    const text = renderExcerpt(file, visible, lines.length)
+    const tokens =
+      text.length > room * LONGEST_TOKEN ? Number.POSITIVE_INFINITY : measure.countTokens(text) + FILE_HEADING_TOKENS
+    if (tokens <= room || visible.length <= 1) return [{ path, ranges, tokens }]
+    const at = bestCut(visible, outline())
+    return [
+      ...cut(ranges.flatMap(({ line, endLine }) => (line < at ? { line, endLine: Math.min(endLine, at - 1) } : []))),
+      ...cut(ranges.flatMap(({ line, endLine }) => (endLine >= at ? { line: Math.max(line, at), endLine } : []))),
+    ]
+  }
+  return cut(rangesToRead(file))
+}
+
+/** The line that starts the second half: that of the outermost function or type near the middle, if there is one. */
+function bestCut(visible: readonly DraftLine[], outline: readonly LineRange[]): number {
+  const lineAt = (share: number) => visible[Math.max(1, Math.floor(visible.length * share))]?.origin ?? 0
+  const [first, middle, last] = [lineAt(0.1), lineAt(0.5), lineAt(0.9)]
+  const starts = outline.filter(({ line }) => first <= line && line <= last)
+  const outermost: LineRange[] = []
+  for (const block of starts) if (block.line > (outermost.at(-1)?.endLine ?? 0)) outermost.push(block)
+  return minBy(outermost, ({ line }) => Math.abs(line - middle))?.line ?? middle
+}
