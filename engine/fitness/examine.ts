@@ -1,6 +1,7 @@
 import type { Model, OpenOptions } from '../../models/model'
 import { Angle, type Report } from '../../shared/finding'
 import { lineOffsets, linesAt } from '../../shared/lines'
+import { ReviewRequest } from '../../shared/request'
 import { NO_PROJECT } from '../../shared/source'
 import { draftOf, linesOf } from '../editing/draft'
 import { Journal } from '../journal'
@@ -39,6 +40,7 @@ function probe<Answer>(
   const lines = linesOf(draftOf(file, []))
   const excerpt = { file, text: renderExcerpt(file, lines, lines.length) }
   const context = contextOf([excerpt], { plan: { project: NO_PROJECT }, request: { task }, rulesShare: 1 })
+  const request = ReviewRequest.parse({ input: { kind: 'paste', text: specimen.file.text } })
   const setting = { pass: 0, context }
   return async (model, signal, attempt) => {
     let failure = 'erred' as 'miss' | 'erred' | 'cut'
@@ -53,7 +55,10 @@ function probe<Answer>(
         return completion
       },
     }
-    const asker = new Asker(watched, { effort: 'standard', seed: 0 }, new Journal('model-check', () => {}), signal)
+    const journal = new Journal('model-check', () => {})
+    // A journal counts its seconds from this event.
+    journal.emit({ type: 'started', request })
+    const asker = new Asker(watched, request, journal, signal)
     const reply = await asker.attempt(setting, question, attempt)
     if (!reply.ok) {
       return { kind: failure, saw: `it gave no usable answer about ${specimen.file.path}. ${reply.failure}` }
