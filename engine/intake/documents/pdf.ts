@@ -1,3 +1,4 @@
+// unpdf is pinned: from 1.4 on it needs Node 22, and on Node 20 silently misses the pictures on a page with text.
 import { getResolvedPDFJS } from 'unpdf'
 import { CrosscheckError } from '../../../shared/errors'
 import type { Contents } from '../intake'
