@@ -64,11 +64,11 @@ test.each([
   expect((await plan('', { input: { kind: 'paths', paths: [path] } })).files[0].text).toBe(PYTHON)
 })
 
-test('input too long for the context is refused with the numbers, and has no verdict', async () => {
-  const { state, result, calls } = await reviewText('x = 1\n'.repeat(30_000), {})
+test('one line too long for the context is refused with the numbers, and has no verdict', async () => {
+  const { state, result, calls } = await reviewText('x = 1; '.repeat(30_000), {})
   expect(state.ending.failure).toMatchObject({
     code: 'too-long',
-    message: expect.stringMatching(/is [\d,]+ tokens.*room for/),
+    message: expect.stringMatching(/room for [\d,]+ tokens/),
   })
   expect([result, calls]).toEqual([null, []])
 })
