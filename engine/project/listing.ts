@@ -35,7 +35,7 @@ function isIgnored(path: string, nearestFirst: readonly IgnoreFile[]): boolean {
 
 export interface Listing {
   readonly paths: readonly string[]
-  /** The bound was reached. */
+  /** The bound was reached, or a folder had to be left out. */
   readonly cut: boolean
 }
 
@@ -48,10 +48,17 @@ export async function listFiles(root: string, mostEntries: number): Promise<List
   const paths: string[] = []
   const queue = [{ folder: '', inherited: await readPatterns('', '.git/info/exclude') }]
   let seen = 0
+  let cut = false
   for (const { folder, inherited } of queue) {
     const entries = await readdir(join(root, folder), { withFileTypes: true }).catch(() => [])
-    const hasOwn = entries.some(({ name }) => name === '.gitignore')
-    const rules = hasOwn ? [...(await readPatterns(folder, `${folder}.gitignore`)), ...inherited] : inherited
+    const hasOwn = entries.some((entry) => entry.name === '.gitignore' && entry.isFile())
+    const own = hasOwn ? await readPatterns(folder, `${folder}.gitignore`) : []
+    // With its ignore file unreadable, there is no telling what in a folder is private.
+    if (hasOwn && own.length === 0) {
+      cut = true
+      continue
+    }
+    const rules = [...own, ...inherited]
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       if (++seen > mostEntries) return { paths, cut: true }
       const path = `${folder}${entry.name}${entry.isDirectory() ? '/' : ''}`
@@ -60,5 +67,5 @@ export async function listFiles(root: string, mostEntries: number): Promise<List
       else if (entry.isFile()) paths.push(path)
     }
   }
-  return { paths, cut: false }
+  return { paths, cut }
 }

@@ -35,7 +35,7 @@ const LONGEST_TARGET = 300
 const READ_AT_ONCE = 16
 const CONTEXT_LINES = 2
 const NOT_SOURCE = /\.(json|jsonl|lock|csv|tsv|svg|ipynb|map|snap|pbxproj|diff|patch|min\.(js|css))$|-lock\.yaml$/i
-const CUT_SHORT = 'The project is too large to search in full, so there may be more.'
+const CUT_SHORT = 'Only part of the project could be searched, so there may be more.'
 
 function isSource(path: string): boolean {
   const language = languageOfPath(path)
