@@ -7,6 +7,7 @@ import type { Plan, Skipped } from '../../shared/source'
 import { readProject } from '../project/context'
 import { chooseReviewers } from '../prompts/roster'
 import { describeFile } from './describe'
+import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
 import type { Intake, RawFile } from './intake'
 import { refuseIfTooMany } from './limits'
@@ -27,7 +28,7 @@ export async function planReview(request: ReviewRequest, signal?: AbortSignal): 
   refuseIfTooMany('The input', intake.files.length)
 
   const mayGuess = intake.files.length <= MOST_FILES_TO_GUESS
-  const files = withUniquePaths(intake.files).map((file) => describeFile(file, request, mayGuess))
+  const files = withUniquePaths(intake.files.map(withNotebookRead)).map((file) => describeFile(file, request, mayGuess))
   const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
   const project = await readProject(givenRoot ?? intake.root ?? null, paths, request)
   return {

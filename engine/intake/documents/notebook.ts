@@ -67,3 +67,10 @@ export function readNotebook(json: string, path: string): RawFile {
   refuseIfTooLarge(`The code in ${path}`, Buffer.byteLength(text))
   return { path, text, language, cells, adviceOnly: true }
 }
+
+/** A change's line numbers count in the JSON, so a changed notebook is reviewed whole, if all of it is at hand. */
+export function withNotebookRead(file: RawFile): RawFile {
+  if (!file.change || file.shown || !isNotebook(file.text, file.realPath ?? file.path)) return file
+  const [, program] = attempt(() => readNotebook(file.text, file.path))
+  return program ? { ...program, ...(file.realPath && { realPath: file.realPath }) } : file
+}

@@ -1,5 +1,9 @@
+import { execFileSync } from 'node:child_process'
 import { expect, test } from 'vitest'
 import { MAX_FILE_BYTES } from '../../../engine/intake/limits'
+import { planReview } from '../../../engine/intake/plan'
+import { ReviewRequest } from '../../../shared/request'
+import { scratchFolder } from '../../support/command'
 import { docx, PDF_PICTURE, pdf, pdfText, WORD_PICTURE, wordParagraph } from '../../support/documents'
 import { planFiles, planPaste, refusal } from '../../support/intake'
 
@@ -57,4 +61,11 @@ test.each([
   ['blank.ipynb', '{"cells": []}', /no code/],
 ])('%s is refused with its cause', async (name, bytes, message) => {
   await expect(planFiles({ [name]: bytes })).rejects.toMatchObject(refusal(message))
+})
+
+test('a notebook in a git change is read as a program, not as JSON', async () => {
+  const cwd = scratchFolder({ 'a.ipynb': JSON.stringify({ cells: [{ cell_type: 'code', source: 'x = 1' }] }) })
+  execFileSync('git', ['init', '--quiet'], { cwd })
+  const plan = await planReview(ReviewRequest.parse({ input: { kind: 'git', cwd, target: { kind: 'local' } } }))
+  expect(plan.files).toMatchObject([{ path: 'a.ipynb', text: 'x = 1\n', language: 'python', adviceOnly: true }])
 })
