@@ -1,7 +1,8 @@
 import { range } from 'es-toolkit'
 import { splitLines } from '../../../shared/lines'
 import type { FileChange, LineRange } from '../../../shared/source'
-import { BINARY, type FileDiff } from './parse-diff'
+import { BINARY } from '../skip'
+import type { FileDiff } from './parse-diff'
 
 type Hunks = FileDiff['hunks']
 

@@ -1,5 +1,6 @@
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from 'diff'
 import type { Skipped } from '../../../shared/source'
+import { BINARY } from '../skip'
 import { cutIntoSections, type Section } from './sections'
 
 export interface FileDiff {
@@ -21,7 +22,6 @@ export interface ParsedDiff {
   readonly mentioned: Skipped[]
 }
 
-export const BINARY = 'binary'
 const BARE_HUNK_NAME = 'change'
 /** Bounds the patterns that look for one name twice in a line. */
 const MAX_HEADER_LENGTH = 4096

@@ -1,21 +1,14 @@
 import { resolve } from 'node:path'
-import { CrosscheckError } from '../../../shared/errors'
 import type { Skipped } from '../../../shared/source'
 import { readInside } from '../../project/confine'
 import type { Intake, RawFile } from '../intake'
-import { MAX_DIFF_BYTES, MAX_FILE_BYTES, MAX_FILES, refuseIfTooLarge } from '../limits'
+import { MAX_DIFF_BYTES, MAX_FILE_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../limits'
 import { changeIn, changeOf, fragmentOf, isNewSide, lastLineOf, whyNothingAdded } from './new-side'
 import { type FileDiff, parseDiff } from './parse-diff'
 
 /** Each blank stand-in line takes a byte, so a few short hunks could otherwise claim any amount of memory. */
 const MAX_LINE = MAX_FILE_BYTES
 const MAX_LINES_IN_ALL = MAX_DIFF_BYTES
-
-export function refuseIfTooManyChanges(count: number): void {
-  if (count <= MAX_FILES) return
-  const [found, most] = [count, MAX_FILES].map((amount) => amount.toLocaleString('en-US'))
-  throw new CrosscheckError('input', `The change has ${found} files, over the limit of ${most}. Review a part of it.`)
-}
 
 export const statusForReview = ({ status }: FileDiff): RawFile['status'] => (status === 'deleted' ? undefined : status)
 
@@ -55,7 +48,7 @@ export async function readDiff(text: string, { root }: { root?: string } = {}): 
   const diff = parseDiff(text)
   if (diff.files.length === 0) return null
   refuseIfTooLarge('The diff', Buffer.byteLength(text), MAX_DIFF_BYTES)
-  refuseIfTooManyChanges(diff.files.length)
+  refuseIfTooMany('The diff', diff.files.length)
 
   const files: RawFile[] = []
   const skipped: Skipped[] = []

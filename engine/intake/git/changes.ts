@@ -5,9 +5,10 @@ import { splitLines } from '../../../shared/lines'
 import type { Skipped } from '../../../shared/source'
 import { changeIn, whyNothingAdded } from '../diff/new-side'
 import { type FileDiff, parseDiff } from '../diff/parse-diff'
-import { asFragment, refuseIfTooManyChanges, statusForReview } from '../diff/read-diff'
+import { asFragment, statusForReview } from '../diff/read-diff'
 import type { RawFile } from '../intake'
-import { MAX_DIFF_BYTES, refuseIfTooLarge } from '../limits'
+import { MAX_DIFF_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../limits'
+import { reasonByPath } from '../skip'
 import {
   type Content,
   LINK,
@@ -31,6 +32,12 @@ const MAX_EDIT_LENGTH = 2000
 
 const isFile = ({ mode, status }: FileDiff): boolean =>
   status !== 'deleted' && mode !== LINK_MODE && mode !== SUBMODULE_MODE
+
+/** Asked before reading, so that a huge lock file does not count as unread. */
+function skippedByName(path: string): Skipped | null {
+  const reason = reasonByPath(path, 'found')
+  return reason ? { path, reason, unread: false } : null
+}
 
 /** Git shows no lines for UTF-16, or for a file with the `-diff` attribute. */
 function compareTexts(file: FileDiff, before: Content | undefined, after: string): FileDiff {
@@ -61,6 +68,8 @@ async function readChange(
   const early = listed.binary && isFile(listed) ? null : whyNothingAdded(listed)
   if (early) return { path, reason: early, unread: false }
   if (listed.mode === SUBMODULE_MODE) return asFragment(listed)
+  const unwanted = skippedByName(path)
+  if (unwanted) return unwanted
 
   const onDisk = await readWorkTree(git.folder, path)
   const content = inWorkTree ? onDisk : (blobs.get(listed.newId ?? '') ?? MISSING)
@@ -84,9 +93,9 @@ async function readChange(
 export async function readChanges(git: Git, sides: readonly string[], { inWorkTree = false } = {}): Promise<Change[]> {
   const patch = await git.run(['diff', '--unified=0', '--full-index', '--find-renames', ...sides])
   const { files, mentioned } = parseDiff(patch.stdout.toString())
-  refuseIfTooManyChanges(files.length)
+  refuseIfTooMany('The change', files.length)
   const ids = files
-    .filter(isFile)
+    .filter((file) => isFile(file) && !skippedByName(file.path))
     .flatMap(({ binary, oldId, newId, status }) => [
       ...(binary && oldId && status !== 'added' ? [oldId] : []),
       ...(newId && !inWorkTree ? [newId] : []),
@@ -122,7 +131,8 @@ async function readUntracked(git: Git, paths: readonly string[]): Promise<Change
 /** The work tree against the last commit, with untracked files as added. */
 export async function readUncommitted(git: Git): Promise<Change[]> {
   const [head, untracked] = await Promise.all([headOrNothing(git), listUntracked(git)])
-  refuseIfTooManyChanges(untracked.length)
+  const wanted = untracked.filter((path) => !skippedByName(path))
+  refuseIfTooMany('The change', wanted.length)
   const blocked: Skipped[] = []
   for (const path of await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--'])) {
     const obstacle = await obstacleAt(git.folder, path)
@@ -130,6 +140,11 @@ export async function readUncommitted(git: Git): Promise<Change[]> {
   }
   const without = blocked.map(({ path }) => `:(exclude,literal)${path}`)
   const tracked = await readChanges(git, [head, '--', ...without], { inWorkTree: true })
-  refuseIfTooManyChanges(tracked.length + blocked.length + untracked.length)
-  return [...tracked, ...blocked, ...(await readUntracked(git, untracked))]
+  refuseIfTooMany('The change', tracked.length + blocked.length + wanted.length)
+  return [
+    ...tracked,
+    ...blocked,
+    ...(await readUntracked(git, wanted)),
+    ...untracked.flatMap((path) => skippedByName(path) ?? []),
+  ]
 }

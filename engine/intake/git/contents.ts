@@ -5,8 +5,8 @@ import prettyBytes from 'pretty-bytes'
 import { messageOf } from '../../../shared/errors'
 import type { Skipped } from '../../../shared/source'
 import { decodeText } from '../decode'
-import { BINARY } from '../diff/parse-diff'
 import { MAX_FILE_BYTES } from '../limits'
+import { BINARY } from '../skip'
 import type { Git } from './runner'
 
 export type Text = ReturnType<typeof decodeText>
