@@ -19,8 +19,7 @@ async function showM4Max(app, window, changes = {}, rest = {}) {
   await push(app, 'library', { ...library, machine: M4_MAX, recommendation, models, ...rest })
 }
 
-test('the editor works before there is a model, and the app says when it is ready', async ({ window }) => {
-  await expect(region(window, 'Get a model')).toBeVisible()
+test('with no model, a review runs the analysers alone', async ({ window }) => {
   await button(window, 'Try an example').click()
   await expect(window.getByRole('note')).toContainText('runs the analysers alone')
   await button(window, 'Review').click()
@@ -28,7 +27,11 @@ test('the editor works before there is a model, and the app says when it is read
   await expect(window.getByRole('note').filter({ hasText: 'No model took part' })).toBeVisible()
   await expect(window.getByRole('article', { name: 'Selected finding' })).toContainText(/Found by the rule \S+/)
   await inspect(window, 'analysers-alone')
-  await button(window, 'Edit and review again').click()
+})
+
+test('the editor works before there is a model, and the app says when it is ready', async ({ window }) => {
+  await expect(region(window, 'Get a model')).toBeVisible()
+  await button(window, 'Try an example').click()
 
   await drop(window, starterPath())
   await expect(region(window, 'Model')).toContainText('Ready to work offline')

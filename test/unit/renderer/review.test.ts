@@ -61,9 +61,9 @@ test('speed leaves out idle seconds, and a sparkline starts from zero', () => {
   expect(sparklinePoints([0, 5, 10], 100, 20)).toBe('0.0,20.0 50.0,10.0 100.0,0.0')
 })
 
-test.each([BLANK_DRAFT, { text: 'a\r\n', name: 'a.py', task: 'Add', domain: 'web', effort: 'deep', passes: 3 }])(
-  'a draft comes back from its request unchanged',
-  (draft) => {
-    expect(draftOf(PageRequest.parse(requestOf(draft)))).toEqual(draft)
-  },
-)
+test.each([
+  BLANK_DRAFT,
+  { text: 'a\r\n', name: 'a.py', task: 'Add', domain: 'web', effort: 'deep', passes: 3, trustModel: true },
+])('a draft comes back from its request unchanged', (draft) => {
+  expect(draftOf(PageRequest.parse(requestOf(draft)))).toEqual(draft)
+})
