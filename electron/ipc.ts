@@ -1,7 +1,8 @@
 import { ipcMain } from 'electron'
 import { z } from 'zod'
 import { answer } from '../engine/api/answer'
-import { CALLS, type CallName, type Dropped, type Handlers } from '../shared/api'
+import { CALLS, type CallName, type Handlers } from '../shared/api'
+import type { Dropped } from '../shared/calls/inputs'
 import { type CallChannel, channel } from './channels'
 import { isAppUrl } from './policy'
 

@@ -1,5 +1,5 @@
 import { app, Menu, type MenuItemConstructorOptions } from 'electron'
-import type { Command } from '../shared/api'
+import type { Command } from '../shared/calls/desktop'
 
 const SEPARATOR = { type: 'separator' } as const
 

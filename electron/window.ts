@@ -1,6 +1,7 @@
 import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions, shell } from 'electron'
 import type { Desktop } from '../engine/api/desktop'
-import type { Command, Pushes } from '../shared/api'
+import type { Pushes } from '../shared/api'
+import type { Command } from '../shared/calls/desktop'
 import { channel } from './channels'
 import { APP_URL } from './policy'
 

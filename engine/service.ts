@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Lease, ModelSource, OpenOptions } from '../models/model'
+import { CrosscheckError } from '../shared/errors'
 import type { ReviewEvent } from '../shared/events'
 import type { ReviewRequest } from '../shared/request'
 import { NO_MODEL } from '../shared/settings'
@@ -7,6 +8,7 @@ import type { ReviewState } from '../shared/state'
 import { createAnalysers } from './analysers/analysers'
 import { Journal } from './journal'
 import { runReview } from './review/run-review'
+import { Dismissals } from './triage/dismissals'
 
 interface RunningReview {
   readonly journal: Journal
@@ -36,12 +38,24 @@ export class ReviewService {
         journal,
         signal: controller.signal,
         analysers: this.#analysers,
+        dismissals: new Dismissals(),
         advice: this.models.howToGetOne,
         openModel: (options) => this.#openModel(request, options),
       }),
     )
     this.#queue = done
     return { id, done }
+  }
+
+  has(id: string): boolean {
+    return this.#reviews.has(id)
+  }
+
+  /** For what the user does with a review: its events are kept and published like the review's own. */
+  journalOf(id: string): Journal {
+    const review = this.#reviews.get(id)
+    if (!review) throw new CrosscheckError('usage', 'That review is no longer there. Run it again.')
+    return review.journal
   }
 
   stop(id: string): void {

@@ -18,6 +18,8 @@ export const Rating = z.object({
   /** The facts behind it, one sentence each. */
   evidence: z.array(z.string()),
   escalate: z.boolean(),
+  /** The model's own rating, before the evidence capped it; null if it was not asked. */
+  opinion: z.object({ confidence: Confidence, reason: z.string() }).nullable().optional(),
 })
 export type Rating = z.infer<typeof Rating>
 
@@ -80,6 +82,11 @@ export const EventBody = z.discriminatedUnion('type', [
   event('edit-accepted', { edit: Edit, replaces: z.array(z.string()) }),
   event('edit-rejected', { finding: z.string(), gate: z.string(), reason: z.string() }),
   event('edit-reverted', { edit: z.string(), reason: z.string() }),
+
+  /** What the user does with a finished review. Dismissing is `set-aside`. */
+  event('restored', { finding: z.string() }),
+  event('edit-chosen', { edit: z.string(), accepted: z.boolean() }),
+  event('written', { edits: z.array(Edit) }),
 
   event('incomplete', { reason: z.string() }),
   event('aggregated', { verdict: Verdict, incomplete: z.array(z.string()) }),

@@ -49,8 +49,10 @@ export const Verification = z.discriminatedUnion('kind', [
 export type Verification = z.infer<typeof Verification>
 
 export const Aside = z.object({
-  kind: z.enum(['nit', 'systemic', 'repeat', 'outside']),
+  kind: z.enum(['nit', 'systemic', 'repeat', 'outside', 'dismissed']),
   reason: z.string(),
+  /** The id of the dismissal or muted rule that set it aside. */
+  dismissal: z.string().optional(),
 })
 export type Aside = z.infer<typeof Aside>
 
@@ -69,6 +71,10 @@ export interface Finding extends Report {
   readonly votes: readonly Vote[]
   /** Where the same code stands in other files, as `path:line`, if that makes the finding systemic. */
   readonly alsoIn: readonly string[]
+  /** What verification made of it, whatever the user has done with it since. */
+  readonly verified: Verification | null
+  /** The user brought it back after it was dropped or set aside, and so upholds it. */
+  readonly restored: boolean
   /** The edit of ours that caused it. Such a finding never touches the verdict. */
   readonly causedBy: string | null
   /** Why edits for it were rejected or taken back, oldest first. */

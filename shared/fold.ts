@@ -71,6 +71,8 @@ function apply(state: State, event: ReviewEvent): void {
         reports: [event.report],
         votes: [],
         alsoIn: [],
+        verified: null,
+        restored: false,
         causedBy: null,
         rejections: [],
       }
@@ -93,8 +95,18 @@ function apply(state: State, event: ReviewEvent): void {
         state.edits.filter(({ id }) => id !== event.edit),
       )
       break
+    case 'edit-chosen': {
+      const [from, to] = event.accepted ? [state.declinedEdits, state.edits] : [state.edits, state.declinedEdits]
+      const at = from.findIndex(({ id }) => id === event.edit)
+      if (at >= 0) to.push(...from.splice(at, 1))
+      break
+    }
+    case 'written':
+      state.writtenEdits = event.edits
+      break
     case 'incomplete':
-      if (!state.incomplete.includes(event.reason)) state.incomplete.push(event.reason)
+      for (const reasons of [state.gaps, state.incomplete])
+        if (!reasons.includes(event.reason)) reasons.push(event.reason)
       break
     case 'aggregated':
       state.verdict = event.verdict
@@ -137,8 +149,18 @@ function applyToFinding(state: State, finding: Draft<Finding>, event: Extract<Re
       break
     case 'verified': {
       const { verification } = event
+      finding.verified = verification
       finding.standing = { kind: verification.kind === 'refuted' ? 'dropped' : 'confirmed', verification }
       finding.tier = verification.kind === 'downgraded' ? 'SUGGESTION' : (event.tier ?? finding.tier)
+      break
+    }
+    case 'restored': {
+      const stood = finding.verified?.kind === 'refuted' ? null : finding.verified
+      finding.restored = !stood
+      finding.standing = {
+        kind: 'confirmed',
+        verification: stood ?? { kind: finding.rule?.certain ? 'rule' : 'upheld' },
+      }
       break
     }
     case 'blamed':

@@ -52,6 +52,8 @@ export const ReviewRequest = z.object({
   test: z
     .object({ command: z.string().min(1), cwd: z.string(), seconds: z.number().positive().default(300) })
     .optional(),
+  /** The review of an earlier version of this code, to tell what is new, still there and fixed. */
+  previous: z.string().optional(),
   seed: z.int().default(0),
 })
 export type ReviewRequest = z.infer<typeof ReviewRequest>

@@ -53,7 +53,12 @@ export interface ReviewState {
   readonly calls: Readonly<Record<string, CallState>>
   /** Every report ever made, by id, whatever became of it. */
   readonly findings: Readonly<Record<string, Finding>>
+  /** Those that stand. The final code, the patch and the confidence follow from these. */
   readonly edits: readonly Edit[]
+  /** Those that the user has rejected, and may accept again. */
+  readonly declinedEdits: readonly Edit[]
+  /** Those that the user's files hold now. */
+  readonly writtenEdits: readonly Edit[]
   readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
   readonly assumedIntent: string | null
   readonly usage: Usage
@@ -61,6 +66,9 @@ export interface ReviewState {
   readonly tokensBySecond: readonly number[]
   /** The second that the last of those counts, from the start. */
   readonly lastTokenSecond: number
+  /** What went wrong or unread. */
+  readonly gaps: readonly string[]
+  /** The gaps, and once there is a verdict, the unverified findings too. */
   readonly incomplete: readonly string[]
   readonly verdict: Verdict | null
   readonly rating: Rating | null
@@ -87,6 +95,9 @@ export const emptyReview = (id: string): ReviewState => ({
   calls: {},
   findings: {},
   edits: [],
+  declinedEdits: [],
+  writtenEdits: [],
+  gaps: [],
   lookUps: [],
   assumedIntent: null,
   usage: NO_USAGE,

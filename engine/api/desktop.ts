@@ -1,4 +1,5 @@
 import type { Pushes } from '../../shared/api'
+import type { MenuItem } from '../../shared/calls/desktop'
 
 /** What the API needs from whatever shows the page. Every path comes from here or from a drop, never from the page. */
 export interface Desktop {
@@ -6,6 +7,13 @@ export interface Desktop {
   pickPath(kind: 'code' | 'model' | 'model-folder' | 'models-folder'): Promise<string | null>
   /** Null means that the user cancelled. */
   pickSavePath(suggestedName: string): Promise<string | null>
+  /** Files and folders to review, or one repository. Empty if the user cancelled. */
+  pickInputs(kind: 'files' | 'repository'): Promise<string[]>
+  /** For Open Recent. */
+  noteRecent(path: string): void
+  openInEditor(path: string, line: number): Promise<void>
+  /** Gives the id of the item chosen, if any. */
+  showMenu(items: readonly MenuItem[]): Promise<string | null>
   openLink(url: string): Promise<void>
   send<Name extends keyof Pushes>(name: Name, payload: Pushes[Name]): void
 }

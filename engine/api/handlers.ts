@@ -3,15 +3,18 @@ import type { Handlers } from '../../shared/api'
 import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
 import { diagnosticsHandlers } from './diagnostics'
-import { fileHandlers } from './files'
+import { historyHandlers } from './history'
+import { inputHandlers } from './inputs'
 import { modelHandlers } from './models'
-import { reviewHandlers } from './reviews'
 import { settingsHandlers } from './settings'
+import { triageHandlers } from './triage'
 
 /** The page's API, with no transport in it. */
 export const createHandlers = (service: ReviewService, library: ModelLibrary, desktop: Desktop): Handlers => ({
-  ...reviewHandlers(service),
-  ...fileHandlers(desktop),
+  ...inputHandlers(service, desktop),
+  ...historyHandlers(service),
+  ...triageHandlers(service, desktop),
+  contextMenu: (items) => desktop.showMenu(items),
   ...modelHandlers(library, desktop),
   ...settingsHandlers(library, desktop),
   ...diagnosticsHandlers(library, desktop),

@@ -1,6 +1,6 @@
 import type { ModelLibrary } from '../../models/library/library'
 import type { OpenOptions } from '../../models/model'
-import type { ModelChecks } from '../../shared/api'
+import type { ModelChecks } from '../../shared/calls/models'
 import type { Fitness, ModelProgress } from '../../shared/model'
 import { checkDownload, checkModel, checksById } from '../fitness/library-check'
 

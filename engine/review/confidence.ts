@@ -60,23 +60,26 @@ export function evidenceOf(state: ReviewState): string[] {
     state.incomplete.length > 0 && `The review is incomplete, for ${count(state.incomplete.length, 'reason')}.`,
     state.fitness?.kind === 'trusted' && state.fitness.reason,
     howFarTried(state),
+    state.declinedEdits.length > 0 &&
+      `You rejected ${count(state.declinedEdits.length, 'edit')}; the checks were made with all edits in place.`,
   ].filter((fact) => fact !== false)
 }
 
-/** The lower of the opinion and the cap. */
-export function ratingOf(state: ReviewState, opinion: Opinion): Rating {
+const UNRATED: Opinion = { confidence: 'medium', reason: 'The model has not rated this version of the code.' }
+
+/** The lower of the model's opinion, if it gave one, and the cap. */
+export function ratingOf(state: ReviewState, opinion: Opinion | null): Rating {
   const cap = capOf(state)
   const depth = ({ confidence }: Opinion) => Confidence.options.indexOf(confidence)
-  const { confidence, reason } = cap && depth(cap) >= depth(opinion) ? cap : opinion
+  const { confidence, reason } = cap && depth(cap) >= depth(opinion ?? UNRATED) ? cap : (opinion ?? UNRATED)
   const escalate = (state.request?.passes ?? 0) >= PASSES_BEFORE_ESCALATING && confidence !== 'high'
-  return { confidence, reason, evidence: evidenceOf(state), escalate }
+  return { confidence, reason, evidence: evidenceOf(state), escalate, opinion }
 }
 
 /** Stage 6. `views` are the last that were read; the first of them stands for a large input. */
-export async function rate(run: Run, views: Views): Promise<Opinion> {
+export async function rate(run: Run, views: Views): Promise<Opinion | null> {
   const { state } = run.journal
-  const cap = capOf(state)
-  if (cap?.confidence === 'low') return cap
+  if (capOf(state)?.confidence === 'low') return null
   const [view] = views.toReview()
   if (!hasModel(run) || !view) return { confidence: 'low', reason: 'Nothing was read.' }
 

@@ -1,4 +1,5 @@
 import type { Stage } from '../../shared/events'
+import type { Aside } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
 import type { Journal } from '../journal'
 import { runAnalysers } from './analyse'
@@ -38,7 +39,10 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
     if (!hasModel(run)) return []
     return (await together([review(run, views).then(() => []), recheckFixes(run, views)])).flat()
   })
-  await stage('reduce', () => searchForHabits(run).then(() => reduceFound(journal)))
+  await stage('reduce', async () => {
+    await searchForHabits(run)
+    reduceFound(journal, await run.dismissals?.among(run.plan, findingsThatAre(journal.state, 'found')))
+  })
   const harm = await stage('verify', async () => {
     await verify(run, views)
     return isTrusted(run) ? traceToEdits(run, views) : []
@@ -55,6 +59,6 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
   return edits.some((edit) => edit.pass === pass && edit.findings.some((id) => findings[id]?.tier !== 'NIT'))
 }
 
-export function reduceFound(journal: Journal): void {
-  for (const event of reduce(journal.state)) journal.emit(event)
+export function reduceFound(journal: Journal, dismissed: ReadonlyMap<string, Aside> = new Map()): void {
+  for (const event of reduce(journal.state, dismissed)) journal.emit(event)
 }

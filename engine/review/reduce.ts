@@ -10,11 +10,11 @@ const SMALL_CHANGE_LINES = 50
 const PLACES_NAMED = 3
 
 /** Stage 2: decides where each new report goes. Those set aside for one reason are merged too. */
-export function reduce(state: ReviewState): EventBody[] {
+export function reduce(state: ReviewState, dismissed: ReadonlyMap<string, Aside>): EventBody[] {
   const asideOf = sorter(state)
   const sections = new Map<Aside['kind'] | undefined, (Finding & { aside?: Aside })[]>()
   for (const finding of inLeadingOrder(state)) {
-    const aside = asideOf(finding)
+    const aside = dismissed.get(finding.id) ?? asideOf(finding)
     const section = sections.get(aside?.kind) ?? []
     section.push({ ...finding, aside })
     sections.set(aside?.kind, section)

@@ -11,6 +11,7 @@ import { planReview } from '../intake/plan'
 import type { Journal } from '../journal'
 import { Project } from '../project/project'
 import { TestBench } from '../proof/test-bench'
+import type { Dismissals } from '../triage/dismissals'
 import { recordTests } from './accept'
 import { analysing } from './analyse'
 import { Asker } from './asker'
@@ -25,6 +26,8 @@ export interface Surroundings {
   readonly journal: Journal
   readonly signal: AbortSignal
   readonly analysers: Analysers
+  /** Absent where the user's own dismissals have no say, as in a measurement. */
+  readonly dismissals?: Dismissals
   /** Null for a review by the analysers alone. */
   readonly openModel: (options: OpenOptions) => Promise<Lease | null>
   /** How to get a good model, for a review that has none. */
@@ -55,6 +58,7 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
       signal,
       asker,
       testBench,
+      dismissals: surroundings.dismissals,
       analyse: analysing(analysers, signal),
       room: roomFor(plan, request, model ?? TYPICAL_MODEL),
       project: plan.project.root ? new Project(plan.project.root, plan.files) : null,
@@ -90,7 +94,7 @@ async function checkModel(
     : fitnessOf(model, options)
 }
 
-function conclude(journal: Journal, opinion: Opinion): void {
+function conclude(journal: Journal, opinion: Opinion | null): void {
   journal.emit({ type: 'rated', rating: ratingOf(journal.state, opinion) })
 }
 

@@ -4,6 +4,7 @@ import { hasFitModel } from '../../shared/state'
 import type { Journal } from '../journal'
 import type { Project } from '../project/project'
 import type { TestBench } from '../proof/test-bench'
+import type { Dismissals } from '../triage/dismissals'
 import type { Analyse } from './analyse'
 import type { Asker } from './asker'
 import type { Room } from './pieces'
@@ -16,6 +17,7 @@ export interface Run {
   readonly signal: AbortSignal
   readonly analyse: Analyse
   readonly room: Room
+  readonly dismissals: Dismissals | undefined
   /** Null for a review with no root. */
   readonly project: Project | null
   /** Null in a review by the analysers alone. */

@@ -6,7 +6,7 @@ import { confirmedFindings, hasFitModel, type ReviewState, verificationOf } from
 export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: string[] } {
   // Without a fit model, only what a rule is certain of can be relied on.
   const findings = confirmedFindings(state).filter(
-    (finding) => hasFitModel(state) || verificationOf(finding) === 'rule',
+    (finding) => hasFitModel(state) || finding.restored || verificationOf(finding) === 'rule',
   )
   const has = (tier: Tier) => findings.some((finding) => finding.tier === tier)
   const unverified = findings.flatMap(({ title, standing }) =>
@@ -17,7 +17,7 @@ export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: s
   const testsFail = ['failed', 'timed-out'].includes(state.testRuns[0]?.outcome ?? '')
   const unexplained =
     testsFail && !has('BLOCKER') && !has('SUGGESTION') ? ['The tests fail, and no finding says why.'] : []
-  const incomplete = uniq([...state.incomplete, ...unverified, ...unexplained])
+  const incomplete = uniq([...state.gaps, ...unverified, ...unexplained])
 
   if (has('BLOCKER')) return { verdict: 'CHANGES REQUESTED', incomplete }
   if (incomplete.length > 0) return { verdict: 'INCOMPLETE', incomplete }

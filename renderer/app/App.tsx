@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import type { Panel } from '../../shared/api'
+import type { Panel } from '../../shared/calls/desktop'
 import { emptyReview } from '../../shared/state'
 import { Composer } from '../compose/Composer'
 import { Diagnostics } from '../diagnostics/Diagnostics'

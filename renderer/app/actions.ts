@@ -1,4 +1,6 @@
-import type { Command, OpenedFile, Panel, Result } from '../../shared/api'
+import type { Result } from '../../shared/api'
+import type { Command, Panel } from '../../shared/calls/desktop'
+import type { OpenedFile } from '../../shared/calls/inputs'
 import type { ReviewEvent } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { type Draft, draftOf, requestOf } from '../compose/draft'
@@ -90,7 +92,7 @@ export async function openModel(kind: 'file' | 'folder'): Promise<void> {
 
 export const exportReview = (review: string, format: 'handoff' | 'patch') => ask(host.exportReview({ review, format }))
 
-const COMMANDS: Record<Command, () => unknown> = {
+const COMMANDS: Partial<Record<Command, () => unknown>> = {
   'new-review': newReview,
   'open-file': pickFile,
   'open-model': () => openModel('file'),
@@ -104,10 +106,10 @@ const COMMANDS: Record<Command, () => unknown> = {
 /** Listens before it asks for the state, so no event falls between the two; the fold skips those seen twice. */
 export async function connect(): Promise<void> {
   let early: ReviewEvent[] | null = []
-  host.onCommand((command) => COMMANDS[command]())
-  host.onLibrary((library) => setState({ library }))
-  host.onChecks((checks) => setState({ checks }))
-  host.onEvents((events) => {
+  host.on('command', (command) => COMMANDS[command]?.())
+  host.on('library', (library) => setState({ library }))
+  host.on('checks', (checks) => setState({ checks }))
+  host.on('events', (events) => {
     if (early) early.push(...events)
     else setState(({ reviews }) => ({ reviews: foldReviews(reviews, events) }))
   })

@@ -24,7 +24,7 @@ const { setState } = useDiagnostics
 
 async function run(outcome: 'report' | 'trace', call: () => Promise<Result<string | null>>): Promise<void> {
   setState({ progress: { message: 'Starting', fraction: null }, failure: null })
-  const stopListening = host.onDiagnostics((progress) => setState({ progress }))
+  const stopListening = host.on('diagnostics', (progress) => setState({ progress }))
   const result = await call()
   stopListening()
   setState({ progress: null })

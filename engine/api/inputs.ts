@@ -1,8 +1,10 @@
 import { readdir } from 'node:fs/promises'
 import { basename } from 'node:path'
 import type { ModelLibrary } from '../../models/library/library'
-import type { Dropped, Handlers, OpenedFile } from '../../shared/api'
+import type { Handlers } from '../../shared/api'
+import type { Dropped, OpenedFile } from '../../shared/calls/inputs'
 import { readTextFile } from '../intake/read-file'
+import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
 
 async function openFile(path: string): Promise<OpenedFile> {
@@ -23,8 +25,9 @@ export async function openDropped(library: ModelLibrary, path: string): Promise<
   return { kind: 'model' }
 }
 
-export const fileHandlers = (desktop: Desktop) =>
+export const inputHandlers = (service: ReviewService, desktop: Desktop) =>
   ({
+    startReview: (request) => ({ review: service.start(request).id }),
     async pickFile() {
       const path = await desktop.pickPath('code')
       return path === null ? null : openFile(path)

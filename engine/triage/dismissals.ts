@@ -1,0 +1,99 @@
+import { randomUUID } from 'node:crypto'
+import { realpath } from 'node:fs/promises'
+import { dirname, join, relative, resolve } from 'node:path'
+import { z } from 'zod'
+import { dataFolder } from '../../models/home'
+import { StoredJson } from '../../models/stored-json'
+import type { DismissalEntry } from '../../shared/calls/triage'
+import { type Aside, type Finding, Report } from '../../shared/finding'
+import type { Plan } from '../../shared/source'
+import { enclosingProject } from '../project/context'
+import { isSameAgain } from './same-again'
+
+const VERSION = 1
+
+const Dismissal = z.object({
+  id: z.string(),
+  project: z.string(),
+  /** Relative to the project. Null mutes the rule of the first report in every file. */
+  file: z.string().nullable(),
+  reason: z.string(),
+  /** Every wording that the problem was reported in, so that the next is the likelier to be known. */
+  reports: z.array(Report).min(1),
+})
+type Dismissal = z.infer<typeof Dismissal>
+
+const Stored = z.object({ dismissals: z.array(Dismissal).default([]) })
+
+interface Place {
+  readonly project: string
+  readonly file: string
+}
+
+/** The same for a file whether it was reviewed alone, in a folder or in a change. Pastes share one nameless project. */
+async function placeOf({ files, project: { root } }: Plan, path: string): Promise<Place> {
+  const file = files.find((candidate) => candidate.path === path)
+  const named = file?.disk?.path ?? (root && resolve(root, file?.realPath ?? path))
+  if (!named) return { project: '', file: path }
+  const absolute = await realpath(named).catch(() => named)
+  const project = (await enclosingProject(absolute)) ?? dirname(absolute)
+  return { project, file: relative(project, absolute) }
+}
+
+function covers({ project, file, reports }: Dismissal, place: Place, report: Report): boolean {
+  if (project !== place.project) return false
+  if (file === null) return report.rule !== undefined && report.rule.id === reports[0]?.rule?.id
+  return file === place.file && reports.some((old) => isSameAgain(old, report))
+}
+
+const asideFor = ({ id, file, reason }: Dismissal): Aside => ({
+  kind: 'dismissed',
+  dismissal: id,
+  reason: file === null ? 'You muted this rule for the project.' : `You dismissed it${reason ? `: ${reason}` : '.'}`,
+})
+
+/** What the user does not want to hear again, shared by the app and the command. */
+export class Dismissals {
+  readonly #file = new StoredJson(join(dataFolder(), 'dismissals.json'), VERSION, Stored)
+
+  list(): DismissalEntry[] {
+    return this.#file.read().dismissals.map(({ reports: [first], ...entry }) => ({
+      ...entry,
+      title: (entry.file === null ? first?.rule?.id : first?.title) ?? '',
+    }))
+  }
+
+  async dismiss(plan: Plan, finding: Finding, reason: string): Promise<Aside> {
+    return this.#add({ ...(await placeOf(plan, finding.file)), reason: reason.trim(), reports: [...finding.reports] })
+  }
+
+  async mute(plan: Plan, ruleReport: Report): Promise<Aside> {
+    const { project } = await placeOf(plan, ruleReport.file)
+    return this.#add({ project, file: null, reason: '', reports: [{ ...ruleReport, quote: '' }] })
+  }
+
+  forget(id: string): void {
+    this.#file.update(({ dismissals }) => ({ dismissals: dismissals.filter((dismissal) => dismissal.id !== id) }))
+  }
+
+  /** Why each of these reports that the user has dismissed is set aside, by its id. */
+  async among(plan: Plan, reports: readonly Report[]): Promise<Map<string, Aside>> {
+    const { dismissals } = this.#file.read()
+    const asides = new Map<string, Aside>()
+    if (dismissals.length === 0) return asides
+    for (const path of new Set(reports.map(({ file }) => file))) {
+      const place = await placeOf(plan, path)
+      for (const report of reports.filter(({ file }) => file === path)) {
+        const dismissal = dismissals.find((candidate) => covers(candidate, place, report))
+        if (dismissal) asides.set(report.id, asideFor(dismissal))
+      }
+    }
+    return asides
+  }
+
+  #add(entry: Omit<Dismissal, 'id'>): Aside {
+    const dismissal = { id: randomUUID(), ...entry }
+    this.#file.update(({ dismissals }) => ({ dismissals: [...dismissals, dismissal] }))
+    return asideFor(dismissal)
+  }
+}

@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import { call } from './call'
+
+/** The screens besides the editor and the reviews. */
+export type Panel = 'models' | 'settings' | 'diagnostics'
+
+/** What the menu bar can ask of the page. */
+export type Command =
+  | `show-${Panel}`
+  | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'activity'}`
+  | `${'new' | 'start' | 'stop' | 'resume' | 'delete' | 'next' | 'previous'}-review`
+  | `open-${'file' | 'repository' | 'model'}`
+  | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open'}-finding`
+  | `${'accept' | 'reject'}-edit`
+  | `export-${'markdown' | 'json' | 'sarif' | 'patch'}`
+  | `copy-${'code' | 'handoff'}`
+  | 'mute-rule'
+  | 'apply-edits'
+  | 'undo-apply'
+  | 'review-again'
+  | 'search-history'
+
+export const MenuItem = z.object({ id: z.string(), label: z.string(), enabled: z.boolean().default(true) })
+export type MenuItem = z.infer<typeof MenuItem>
+
+export const DESKTOP_CALLS = {
+  /** A native menu at the pointer. Gives the id chosen; null if none was, or the host has no menus. */
+  contextMenu: call<string | null>().takes(z.array(MenuItem)),
+}
+
+export interface DesktopPushes {
+  command: Command
+}
