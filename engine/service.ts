@@ -39,7 +39,7 @@ export class ReviewService {
         signal: controller.signal,
         analysers: this.#analysers,
         dismissals: new Dismissals(),
-        advice: this.models.howToGetOne,
+        adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
         openModel: (options) => this.#openModel(request, options),
       }),
     )

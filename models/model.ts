@@ -96,14 +96,16 @@ export interface OpenOptions {
 /** A model that is held for some work. Releasing it lets it be unloaded, or taken by another process. */
 export interface Lease {
   readonly model: Model
+  /** Its id in the library. */
+  readonly id?: string
   release(): void
 }
 
 export interface ModelSource {
   /** What a review uses when it names no model; null if there is none yet. */
   readonly inUse: string | null
-  /** A sentence on getting a good model for this machine. */
-  readonly howToGetOne: string
+  /** A sentence on getting a good model for this machine, other than this one. */
+  adviceInsteadOf(id: string | null): string
   /** `choice` is a model's id or path, or undefined for the one in use. */
   acquire(choice: string | undefined, options: OpenOptions): Promise<Lease>
   dispose(): Promise<void>

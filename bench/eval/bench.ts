@@ -33,7 +33,7 @@ export const requestFor = (program: Program, text: string): ReviewRequestInput =
 
 const sourceOf = (model: Model | null): ModelSource => ({
   inUse: model?.info.name ?? null,
-  howToGetOne: 'Name one with --model.',
+  adviceInsteadOf: () => 'Name one with --model.',
   async acquire() {
     if (!model) throw new CrosscheckError('model', 'This measurement has no model.')
     return { model, release() {} }

@@ -34,7 +34,7 @@ export async function diagnose(library: ModelLibrary, options: OpenOptions, choi
 
 async function* examineModel(library: ModelLibrary, options: OpenOptions, id: string | null): AsyncGenerator<Row> {
   if (id === null) {
-    yield ['Model', `None yet. ${library.howToGetOne}`]
+    yield ['Model', `None yet. ${library.adviceInsteadOf(null)}`]
     return
   }
   yield ['Model', id]

@@ -65,7 +65,7 @@ export async function traceExample(library: ModelLibrary, options: OpenOptions, 
     journal,
     signal: options.signal,
     analysers,
-    advice: library.howToGetOne,
+    adviceInsteadOf: (id) => library.adviceInsteadOf(id),
     async openModel(opening) {
       const { model, release } = await library.acquire(choice, opening)
       return { model: recording(model, calls, () => Math.round(performance.now() - start)), release }

@@ -1,4 +1,3 @@
-import { recommend } from '../../models/catalogue'
 import type { ModelLibrary } from '../../models/library/library'
 import type { OpenOptions } from '../../models/model'
 import { messageOf } from '../../shared/errors'
@@ -6,20 +5,12 @@ import type { Fitness } from '../../shared/model'
 import { describeCheck, fitnessOf } from './check'
 import { rememberedChecks } from './memory'
 
-/** Which model to try when `id` fails. It never names the one that failed. */
-export function adviceFor({ machine }: ModelLibrary, id: string | null): string {
-  const { best } = recommend(machine)
-  return best && best !== id
-    ? `Try ${best}: get it under Models in the app, or with "crosscheck models pull ${best}".`
-    : 'Try a larger model, on a server if need be: name it in Settings or with --endpoint.'
-}
-
 /** Loads a model and checks it afresh. `choice` is undefined for the one in use. */
 export async function checkModel(library: ModelLibrary, choice: string | undefined, options: OpenOptions) {
   const id = choice ?? library.inUse
   const lease = await library.acquire(choice, options)
   try {
-    return await fitnessOf(lease.model, { ...options, id, advice: adviceFor(library, id), again: true })
+    return await fitnessOf(lease.model, { ...options, id, advice: library.adviceInsteadOf(id), again: true })
   } finally {
     lease.release()
   }
@@ -40,6 +31,6 @@ export async function checkDownload(library: ModelLibrary, id: string, options: 
 export const checksById = (library: ModelLibrary): Record<string, Fitness> =>
   Object.fromEntries(
     rememberedChecks().flatMap((check) =>
-      check.ids.map((id) => [id, describeCheck(check.name, check, adviceFor(library, id))]),
+      check.ids.map((id) => [id, describeCheck(check.name, check, library.adviceInsteadOf(id))]),
     ),
   )

@@ -3,8 +3,6 @@ import { CrosscheckError, messageOf } from '../../shared/errors'
 import { decodeText } from './decode'
 import { refuseIfTooLarge } from './limits'
 
-export { MAX_FILE_BYTES } from './limits'
-
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: 'does not exist. Check the path.',
   ENOTDIR: 'does not exist. Check the path.',

@@ -2,7 +2,7 @@ import { constants } from 'node:fs'
 import { lstat, open } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { decodeText } from '../intake/decode'
-import { MAX_FILE_BYTES } from '../intake/read-file'
+import { MAX_FILE_BYTES } from '../intake/limits'
 
 /** The absolute form of a root-relative path that exists and passes through no link, or else null. */
 export async function pathInside(root: string, path: string): Promise<string | null> {

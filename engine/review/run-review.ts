@@ -6,7 +6,7 @@ import type { ReviewRequest } from '../../shared/request'
 import { findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
 import { count, placeOf } from '../../shared/words'
 import type { Analysers } from '../analysers/analysis'
-import { fitnessOf } from '../fitness/check'
+import { type CheckOptions, fitnessOf } from '../fitness/check'
 import { planReview } from '../intake/plan'
 import type { Journal } from '../journal'
 import { Project } from '../project/project'
@@ -31,12 +31,12 @@ export interface Surroundings {
   /** Null for a review by the analysers alone. */
   readonly openModel: (options: OpenOptions) => Promise<Lease | null>
   /** How to get a good model, for a review that has none. */
-  readonly advice: string
+  readonly adviceInsteadOf: (id: string | null) => string
 }
 
 /** Never rejects: however the review ends, that is its last event. */
 export async function runReview(request: ReviewRequest, surroundings: Surroundings): Promise<ReviewState> {
-  const { journal, signal, analysers, advice } = surroundings
+  const { journal, signal, analysers } = surroundings
   const opening: OpenOptions = { signal, onProgress: (progress) => journal.emit({ type: 'model-progress', progress }) }
   let ending: Ending = { kind: 'done' }
   let lease: Lease | null = null
@@ -64,7 +64,8 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
       project: plan.project.root ? new Project(plan.project.root, plan.files) : null,
     }
     divideInput(run)
-    const fitness = await checkModel(model, request, { ...opening, advice })
+    const id = lease?.id ?? null
+    const fitness = await checkModel(model, request, { ...opening, id, advice: surroundings.adviceInsteadOf(id) })
     journal.emit({ type: 'model-checked', fitness })
     if (!hasFitModel(journal.state)) journal.emit({ type: 'incomplete', reason: fitness.reason })
 
@@ -85,7 +86,7 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
 async function checkModel(
   model: Model | undefined,
   { trustModel }: ReviewRequest,
-  options: OpenOptions & { advice: string },
+  options: CheckOptions,
 ): Promise<Fitness> {
   if (!model)
     return { kind: 'absent', reason: `No model took part, so only the analysers' rules ran. ${options.advice}` }

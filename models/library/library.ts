@@ -89,21 +89,21 @@ export class ModelLibrary {
 
   async acquire(choice: string | undefined, options: OpenOptions): Promise<Lease> {
     const id = choice ?? this.inUse
-    if (id === null) throw new CrosscheckError('model', `No model is set up yet. ${this.howToGetOne}`)
+    if (id === null) throw new CrosscheckError('model', `No model is set up yet. ${this.adviceInsteadOf(null)}`)
     if (id === ENDPOINT) {
       const profileFor = (name: string) => familySettings(name)?.profile
       const model = await openEndpoint(this.#requireEndpoint(), { ...options, profileFor })
-      return { model, release: () => void model.dispose() }
+      return { model, id, release: () => void model.dispose() }
     }
     const { file, settings } = await this.#locate(id, options)
-    return { model: await this.#host.acquire(file, settings, options), release: () => this.#host.release() }
+    return { id, model: await this.#host.acquire(file, settings, options), release: () => this.#host.release() }
   }
 
-  get howToGetOne(): string {
-    const best = recommend(this.machine).best
-    return best
+  adviceInsteadOf(id: string | null): string {
+    const { best } = recommend(this.machine)
+    return best && best !== id
       ? `Get ${catalogueEntry(best)?.name} under Models in the app, or with "crosscheck models pull ${best}".`
-      : 'This machine is too small for the models in the catalogue: name a server in Settings or with --endpoint.'
+      : 'Use a larger model, on a server if need be: name it in Settings or with --endpoint.'
   }
 
   async planFit(id: string, options: OpenOptions) {

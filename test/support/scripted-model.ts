@@ -100,7 +100,7 @@ export async function reviewWith(model, request, { signal = new AbortController(
     journal,
     signal,
     analysers: NO_ANALYSERS,
-    advice: 'Get a better model.',
+    adviceInsteadOf: () => 'Get a better model.',
     openModel: async () => model && { model, release() {} },
     ...surroundings,
   })
