@@ -1,0 +1,136 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beforeEach, expect, test, vi } from 'vitest'
+import { createAnalysers } from '../../../engine/analysers/analysers'
+import { resultOf } from '../../../engine/export/result'
+import { Journal } from '../../../engine/journal'
+import { compareReviews } from '../../../engine/triage/compare'
+import { Dismissals } from '../../../engine/triage/dismissals'
+import { Triage } from '../../../engine/triage/triage'
+import { crosscheck, scratchFolder } from '../../support/command'
+import { edit, problem, report, reviewWith, scriptedModel, vote } from '../../support/scripted-model'
+
+const CODE = 'def half(n):\n    return n / 3\n\n\ndef first(rows):\n    return rows[1]\n'
+const divisor = problem({
+  quote: 'return n / 3',
+  title: 'Divides by three',
+  failure: 'half(6) divides by three and gives 2.',
+})
+const index = problem({ quote: 'return rows[1]', title: 'Skips the first row', failure: 'The second row is returned.' })
+const fixes = ({ ask }) => edit(ask.includes('three') ? ['n / 3', 'n / 2'] : ['rows[1]', 'rows[0]'])
+
+let home = ''
+let project = ''
+let path = ''
+beforeEach(() => {
+  home = scratchFolder()
+  vi.stubEnv('CROSSCHECK_HOME', home)
+  project = scratchFolder({ 'pyproject.toml': '', 'src/a.py': CODE })
+  path = join(project, 'src/a.py')
+})
+
+async function reviewed(findings, script = {}, { paths = [path], ...surroundings } = {}) {
+  const journal = new Journal('test', () => {})
+  const dismissals = new Dismissals()
+  const model = scriptedModel({
+    review: ({ agent }) => report(...(agent === 'correctness' ? findings : [])),
+    edit: fixes,
+    ...script,
+  })
+  journal.emit({ type: 'started', request: { passes: 1 } })
+  await reviewWith(model, { input: { kind: 'paths', paths }, passes: 1 }, { journal, dismissals, ...surroundings })
+  const idOf = (title) => Object.values(journal.state.findings).find((finding) => finding.title.includes(title)).id
+  return { journal, triage: new Triage(journal, dismissals), idOf, result: () => resultOf(journal.state) }
+}
+
+test('a dismissal changes the verdict, takes its edit along, and can be undone', async () => {
+  const { triage, idOf, result } = await reviewed([divisor])
+  const before = result()
+  await triage.dismiss(idOf('three'), 'Meant so')
+  expect(result()).toMatchObject({
+    verdict: 'APPROVED',
+    patch: '',
+    set_aside: [{ reason: 'You dismissed it: Meant so' }],
+  })
+
+  triage.restore(idOf('three'))
+  expect(result()).toEqual(before)
+  expect(new Dismissals().list()).toEqual([])
+})
+
+test('a dismissal survives moved lines, rewording and a review of the folder, and hides nothing else', async () => {
+  const first = await reviewed([divisor])
+  await first.triage.dismiss(first.idOf('three'), '')
+  writeFileSync(path, `import os\n\n\n${CODE}`)
+
+  const reworded = problem({
+    quote: 'n / 3',
+    title: 'Wrong divisor in half',
+    failure: 'It divides by three, so 6 gives 2 and not 3.',
+  })
+  const another = problem({
+    quote: 'return n / 3',
+    title: 'Text input raises TypeError',
+    failure: 'A string argument crashes.',
+  })
+  const { result } = await reviewed([reworded, another, index], {}, { paths: [project] })
+  expect(result().set_aside).toMatchObject([{ title: 'Wrong divisor in half', line: 5 }])
+  expect(result().findings.map(({ title }) => title)).toEqual([another.title, index.title])
+
+  const elsewhere = join(scratchFolder({ 'pyproject.toml': '', 'src/a.py': CODE }), 'src/a.py')
+  expect((await reviewed([divisor], {}, { paths: [elsewhere] })).result().counts.total).toBe(1)
+})
+
+test('a muted rule holds for the command, in every file of the project', async ({ onTestFinished }) => {
+  const analysers = createAnalysers()
+  onTestFinished(() => analysers.dispose())
+  writeFileSync(path, 'def add(item, basket=[]):\n    basket.append(item)\n')
+  writeFileSync(join(project, 'b.py'), 'def note(tags=[]):\n    tags.append(1)\n')
+  const { triage, idOf } = await reviewed([], {}, { analysers })
+  await triage.muteRule(idOf('Mutable'))
+
+  const { stdout } = await crosscheck(['review', 'b.py', '--format', 'json'], {
+    cwd: project,
+    env: { CROSSCHECK_HOME: home },
+  })
+  expect(JSON.parse(stdout)).toMatchObject({ findings: [], set_aside: [{ rule: 'ruff/B006' }] })
+})
+
+test('a restored finding counts', async () => {
+  const { triage, idOf, result } = await reviewed([divisor], { vote: () => vote(false) })
+  triage.restore(idOf('three'))
+  expect(result()).toMatchObject({ verdict: 'CHANGES REQUESTED', confidence: 'low', dropped: [] })
+})
+
+test('any choice of edits can be written and undone, but never over other changes', async () => {
+  const { triage, journal, result } = await reviewed([divisor, index])
+  await triage.write(journal.state.edits)
+  expect(readFileSync(path, 'utf8')).toBe(CODE.replace('/ 3', '/ 2').replace('[1]', '[0]'))
+
+  triage.chooseEdit(journal.state.edits[0].id, false)
+  expect(result().confidence).toBe('low')
+  await triage.write(journal.state.edits)
+  expect(readFileSync(path, 'utf8')).toBe(CODE.replace('[1]', '[0]'))
+
+  await triage.write([])
+  expect(readFileSync(path, 'utf8')).toBe(CODE)
+
+  writeFileSync(path, 'mine\n')
+  await expect(triage.write(journal.state.edits)).rejects.toThrow('a.py')
+  expect(readFileSync(path, 'utf8')).toBe('mine\n')
+})
+
+test('a second review tells new, still there and fixed apart, unless it could not have seen', async () => {
+  const before = (await reviewed([divisor, index])).journal.state
+  writeFileSync(path, `# Maths\n${CODE.replace('[1]', '[0]')}`)
+  const empty = problem({ quote: 'rows[0]', title: 'Empty list raises IndexError' })
+  const after = await reviewed([divisor, empty])
+  expect(compareReviews(before, after.journal.state)).toMatchObject({
+    added: [after.idOf('Empty')],
+    stillThere: [after.idOf('three')],
+    fixed: [{ title: index.title }],
+  })
+
+  const failed = await reviewed([], { review: () => Promise.reject(new Error('Down')) })
+  expect(compareReviews(before, failed.journal.state)).toMatchObject({ fixed: [], unchecked: [{}, {}] })
+})
