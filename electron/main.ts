@@ -6,8 +6,10 @@ import { openDropped } from '../engine/api/inputs'
 import { watchLibrary } from '../engine/api/watch-library'
 import { ReviewService } from '../engine/service'
 import { ModelLibrary } from '../models/library/library'
+import { NativeDesktop } from './desktop'
 import { followDownloads } from './downloads'
 import { serveApi } from './ipc'
+import { Memory } from './memory'
 import { installMenus } from './menu'
 import { lockDownApp, servePage } from './security'
 import { AppWindow } from './window'
@@ -33,22 +35,25 @@ async function main(): Promise<void> {
   const built = join(app.getAppPath(), 'out')
   const library = new ModelLibrary('the Crosscheck app')
   const service = new ReviewService(library)
-  const window = new AppWindow(join(built, 'preload', 'preload.cjs'))
+  const memory = new Memory()
+  const window = new AppWindow(join(built, 'preload', 'preload.cjs'), memory)
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   watchLibrary(library, (state) => {
     window.send('library', state)
     followDownloads(state)
   })
-  serveApi(createHandlers(service, library, window), (path) => openDropped(library, path))
+  serveApi(createHandlers(service, library, new NativeDesktop(window, memory)), (path) => openDropped(library, path))
   disposeBeforeQuit(service)
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit()
   })
 
+  app.on('before-quit', () => window.prepareToQuit())
+
   await app.whenReady()
   servePage(join(built, 'renderer'))
-  installMenus((command) => void window.command(command))
+  installMenus((command) => void window.present('command', command))
   app.on('activate', () => window.show())
   app.on('second-instance', () => window.show())
   window.show()

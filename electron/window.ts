@@ -1,69 +1,69 @@
-import { BrowserWindow, dialog, nativeTheme, type OpenDialogOptions, shell } from 'electron'
-import type { Desktop } from '../engine/api/desktop'
+import { BrowserWindow, dialog, nativeTheme, screen } from 'electron'
+import { debounce } from 'es-toolkit'
 import type { Pushes } from '../shared/api'
-import type { Command } from '../shared/calls/desktop'
+import { placeWindow, SMALLEST } from './bounds'
 import { channel } from './channels'
+import type { Memory } from './memory'
 import { APP_URL } from './policy'
 
-type PathKind = Parameters<Desktop['pickPath']>[0]
-
-const PICKERS: Record<PathKind, OpenDialogOptions> = {
-  code: { title: 'Open a File to Review', properties: ['openFile'] },
-  model: { title: 'Open a Model', properties: ['openFile'], filters: [{ name: 'GGUF models', extensions: ['gguf'] }] },
-  'model-folder': { title: 'Open a Model Folder', properties: ['openDirectory'] },
-  'models-folder': {
-    title: 'Choose Where Models Are Kept',
-    buttonLabel: 'Choose',
-    properties: ['openDirectory', 'createDirectory'],
-  },
-}
+const SETTLED_MS = 500
 
 /** The app's one window. It holds no state, so it can be closed and opened again in the middle of a review. */
-export class AppWindow implements Desktop {
+export class AppWindow {
   #window: BrowserWindow | null = null
   #loaded: Promise<unknown> = Promise.resolve()
-  #lastPicked: Partial<Record<PathKind, string>> = {}
+  #progress = -1
+  #isQuitting = false
 
-  constructor(private readonly preload: string) {}
+  constructor(
+    private readonly preload: string,
+    private readonly memory: Memory,
+  ) {}
+
+  get isFocused(): boolean {
+    return this.#window?.isFocused() ?? false
+  }
+
+  get loaded(): Promise<unknown> {
+    return this.#loaded
+  }
 
   show(): BrowserWindow {
     if (!this.#window) return this.#create()
     if (this.#window.isMinimized()) this.#window.restore()
-    this.#window.focus()
+    this.#window.show()
     return this.#window
+  }
+
+  /** From now on, closing the window really closes it. */
+  prepareToQuit(): void {
+    this.#isQuitting = true
   }
 
   send<Name extends keyof Pushes>(name: Name, payload: Pushes[Name]): void {
     if (this.#window && !this.#window.isDestroyed()) this.#window.webContents.send(channel(name), payload)
   }
 
-  async command(command: Command): Promise<void> {
+  /** Brings the window forward, and sends once its page is there to listen. */
+  async present<Name extends keyof Pushes>(name: Name, payload: Pushes[Name]): Promise<void> {
     this.show()
     await this.#loaded
-    this.send('command', command)
+    this.send(name, payload)
   }
 
-  async pickPath(kind: PathKind): Promise<string | null> {
-    const options = { ...PICKERS[kind], defaultPath: this.#lastPicked[kind] }
-    const [path] = (await dialog.showOpenDialog(this.show(), options)).filePaths
-    if (path) this.#lastPicked[kind] = path
-    return path ?? null
-  }
-
-  async pickSavePath(suggestedName: string): Promise<string | null> {
-    return (await dialog.showSaveDialog(this.show(), { defaultPath: suggestedName })).filePath || null
-  }
-
-  openLink(url: string): Promise<void> {
-    return shell.openExternal(url)
+  /** From 0 to 1; more for work of unknown length, and -1 for none. */
+  setProgress(fraction: number): void {
+    this.#progress = fraction
+    this.#window?.setProgressBar(fraction)
   }
 
   #create(): BrowserWindow {
+    const { bounds, isMaximized } = this.memory.read()
+    const displays = screen.getAllDisplays().map(({ workArea }) => workArea)
     const window = new BrowserWindow({
-      width: 1280,
-      height: 840,
-      minWidth: 900,
-      minHeight: 600,
+      ...placeWindow(bounds, displays, screen.getPrimaryDisplay().workArea),
+      minWidth: SMALLEST.width,
+      minHeight: SMALLEST.height,
       show: false,
       backgroundColor: nativeTheme.shouldUseDarkColors ? '#17181b' : '#ffffff',
       titleBarStyle: 'hiddenInset',
@@ -78,7 +78,13 @@ export class AppWindow implements Desktop {
       },
     })
     this.#window = window
-    window.once('ready-to-show', () => window.show())
+    window.setProgressBar(this.#progress)
+    window.once('ready-to-show', () => {
+      if (isMaximized) window.maximize()
+      window.show()
+    })
+    this.#rememberPlace(window)
+    if (process.platform === 'darwin') this.#hideOnClose(window)
     window.once('closed', () => {
       this.#window = null
     })
@@ -87,6 +93,27 @@ export class AppWindow implements Desktop {
     })
     this.#loaded = window.loadURL(APP_URL).catch((error: unknown) => console.error(error))
     return window
+  }
+
+  #rememberPlace(window: BrowserWindow): void {
+    const note = () => this.memory.note({ bounds: window.getNormalBounds(), isMaximized: window.isMaximized() })
+    const noteSoon = debounce(note, SETTLED_MS)
+    window.on('move', () => noteSoon())
+    window.on('resize', () => noteSoon())
+    window.on('close', note)
+    window.once('closed', noteSoon.cancel)
+  }
+
+  /** A hidden window keeps the unsent draft, and the Dock's progress bar needs a window. */
+  #hideOnClose(window: BrowserWindow): void {
+    window.on('close', (event) => {
+      if (this.#isQuitting) return
+      event.preventDefault()
+      if (!window.isFullScreen()) return window.hide()
+      // Hidden in full screen, it would leave a black space behind.
+      window.once('leave-full-screen', () => window.hide())
+      window.setFullScreen(false)
+    })
   }
 
   async #offerReload(window: BrowserWindow): Promise<void> {

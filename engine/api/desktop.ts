@@ -1,5 +1,6 @@
 import type { Pushes } from '../../shared/api'
 import type { MenuItem } from '../../shared/calls/desktop'
+import type { Preferences } from '../../shared/preferences'
 
 /** What the API needs from whatever shows the page. Every path comes from here or from a drop, never from the page. */
 export interface Desktop {
@@ -14,6 +15,9 @@ export interface Desktop {
   openInEditor(path: string, line: number): Promise<void>
   /** Gives the id of the item chosen, if any. */
   showMenu(items: readonly MenuItem[]): Promise<string | null>
+  /** Only the desktop app has these. */
+  preferences?(): Preferences
+  setPreferences?(preferences: Preferences): void
   openLink(url: string): Promise<void>
   send<Name extends keyof Pushes>(name: Name, payload: Pushes[Name]): void
 }

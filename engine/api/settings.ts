@@ -9,6 +9,8 @@ export const settingsHandlers = (library: ModelLibrary, desktop: Desktop) =>
       const path = await desktop.pickPath('models-folder')
       if (path !== null) await library.setModelsFolder(path)
     },
+    preferences: () => desktop.preferences?.() ?? null,
+    setPreferences: (preferences) => desktop.setPreferences?.(preferences),
     setIdleMinutes: (minutes) => library.setIdleMinutes(minutes),
     setEndpoint: ({ settings, key }) => library.setEndpoint(settings, key),
   }) satisfies Partial<Handlers>

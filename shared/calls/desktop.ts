@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Preferences } from '../preferences'
 import { call } from './call'
 
 /** The screens besides the editor and the reviews. */
@@ -26,8 +27,13 @@ export type MenuItem = z.infer<typeof MenuItem>
 export const DESKTOP_CALLS = {
   /** A native menu at the pointer. Gives the id chosen; null if none was, or the host has no menus. */
   contextMenu: call<string | null>().takes(z.array(MenuItem)),
+  /** Null if the host has none. */
+  preferences: call<Preferences | null>().takes(z.void()),
+  setPreferences: call<void>().takes(Preferences),
 }
 
 export interface DesktopPushes {
   command: Command
+  /** The id of a review to put on show. */
+  reveal: string
 }
