@@ -19,6 +19,12 @@ export class EndpointChoice {
     return this.flags.url || process.env.OPENCLAW_LLM_ENDPOINT || undefined
   }
 
+  /** Whether the flags or the environment have a say, so that another process would not do the same. */
+  get isOverridden(): boolean {
+    const hasFlags = Object.values(this.flags).some((value) => value !== undefined)
+    return hasFlags || Boolean(this.givenUrl || process.env.CROSSCHECK_ENDPOINT_KEY)
+  }
+
   resolve(
     saved: EndpointSettings | null,
     { preferSaved }: { preferSaved: boolean },

@@ -87,6 +87,10 @@ export class ModelLibrary {
     return this.#endpoint.givenUrl && !this.#hasChosen ? ENDPOINT : this.#settings.read().model
   }
 
+  get hasOwnEndpoint(): boolean {
+    return this.#endpoint.isOverridden
+  }
+
   async acquire(choice: string | undefined, options: OpenOptions): Promise<Lease> {
     const id = choice ?? this.inUse
     if (id === null) throw new CrosscheckError('model', `No model is set up yet. ${this.adviceInsteadOf(null)}`)
