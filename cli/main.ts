@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { dirname } from 'node:path'
 import { Command, CommanderError } from '@commander-js/extra-typings'
 import manifest from '../package.json' with { type: 'json' }
 import { toFailure } from '../shared/errors'
@@ -14,6 +15,11 @@ for (const stream of [process.stdout, process.stderr]) {
     if (error.code !== 'EPIPE') throw error
   })
 }
+
+// npm runs a script in the package's folder, but the user's paths start from where they typed the command.
+const { INIT_CWD, npm_package_name, npm_package_json = '', npm_lifecycle_event = '' } = process.env
+const isOwnScript = npm_package_name === manifest.name && ['review', 'crosscheck'].includes(npm_lifecycle_event)
+if (INIT_CWD && isOwnScript && dirname(npm_package_json) === process.cwd()) process.chdir(INIT_CWD)
 
 const program = new Command('crosscheck').description(manifest.description).version(manifest.version)
 program.addCommand(reviewCommand).addCommand(modelsCommand).addCommand(doctorCommand)

@@ -1,89 +1,63 @@
-import { buffer } from 'node:stream/consumers'
-import { Option } from '@commander-js/extra-typings'
 import { writeBack } from '../engine/editing/write-back'
-import { handoff } from '../engine/export/handoff'
-import { resultOf } from '../engine/export/result'
-import { decodeText } from '../engine/intake/decode'
+import { EXPORTS } from '../engine/export/formats'
+import { finishedResult } from '../engine/export/result'
 import { ReviewService } from '../engine/service'
 import type { ModelLibrary } from '../models/library/library'
 import { revisedText } from '../shared/edit'
-import { CrosscheckError, describeIssues } from '../shared/errors'
-import { Domain, Effort, MAX_PASSES, type ReviewInput, ReviewRequest } from '../shared/request'
-import type { ReviewResult } from '../shared/result'
+import { CrosscheckError } from '../shared/errors'
+import type { ReviewRequest } from '../shared/request'
 import type { ReviewState } from '../shared/state'
 import { count } from '../shared/words'
+import { describePreview, previewOf } from './dry-run'
 import { VERDICT_STATUS } from './exit-status'
-import { modelCommand, type Session, wholeNumber, withLibrary } from './model-options'
+import { type Session, withLibrary } from './model-options'
 import { reviewProgress } from './progress'
+import { commandWithReviewOptions, type ReviewFlags } from './review-options'
+import { requestOf } from './review-request'
 import { paintFor, printable, printableJson } from './terminal'
 import { textReport } from './text-report'
 
-const FORMATS = {
-  text: (result) => textReport(result, paintFor(process.stdout)),
-  json: (result) => printableJson(result),
-  handoff: (_, state) => printable(handoff(state)),
-} satisfies Record<string, (result: ReviewResult, state: ReviewState) => string>
+export const reviewCommand = commandWithReviewOptions().action(async (paths, flags) => {
+  const request = await requestOf(paths, flags)
+  if (flags.dryRun) {
+    const preview = await previewOf(request)
+    process.stdout.write(flags.format === 'json' ? printableJson(preview) : describePreview(preview))
+    return
+  }
 
-const commaList = (value: string) => value.split(',').map((item) => item.trim())
+  const state = await withLibrary(flags, (library, session) => reviewHere(request, library, session))
+  if (!state.plan || !state.verdict || !state.rating) {
+    if (state.ending?.kind !== 'failed') throw new CrosscheckError('model', 'Stopped before the review began.')
+    throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)
+  }
+  process.stdout.write(outputOf(state, flags.format))
+  process.exitCode = VERDICT_STATUS[state.verdict]
+  if (flags.write) await writeEdits(state)
+})
 
-export const reviewCommand = modelCommand('review')
-  .description('review files, or code from standard input')
-  .argument('[paths...]', 'files to review, or - for standard input')
-  .option('--task <text>', 'what the code is meant to do')
-  .addOption(new Option('--domain <domain>', 'the checklist to use; found if not given').choices(Domain.options))
-  .option('--passes <n>', `the most passes to make, from 1 to ${MAX_PASSES} (default: 2)`, wholeNumber)
-  .addOption(new Option('--effort <effort>', 'how many reviewers, and how long they think').choices(Effort.options))
-  .option('--agents <names>', 'reviewers by name, with commas between', commaList)
-  .option('--no-revise', 'report findings, and propose no edits')
-  .option('--write', 'apply the accepted edits to the files')
-  .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
-  .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', wholeNumber)
-  .option('--trust-model', 'skip the model check')
-  .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)
-  .addOption(
-    new Option('--format <format>', 'what to print')
-      .choices(Object.keys(FORMATS) as (keyof typeof FORMATS)[])
-      .default('text' as const),
-  )
-  .action(async (paths, { format, write, testCommand, testTimeout, ...options }) => {
-    const input = await inputOf(paths)
-    if (write && input.kind === 'paste') throw new CrosscheckError('usage', '--write needs files, not standard input.')
-    const test =
-      testCommand === undefined ? undefined : { command: testCommand, cwd: process.cwd(), seconds: testTimeout }
-    const request = ReviewRequest.safeParse({ ...options, input, test })
-    if (!request.success) throw new CrosscheckError('usage', describeIssues(request.error))
-
-    const state = await withLibrary(options, (library, session) => reviewHere(request.data, library, session))
-    const result = resultOf(state)
-    if (!result) {
-      if (state.ending?.kind !== 'failed') throw new CrosscheckError('model', 'Stopped before the review began.')
-      throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)
-    }
-    process.stdout.write(FORMATS[format](result, state))
-    process.exitCode = VERDICT_STATUS[result.verdict]
-    if (write) await writeEdits(state)
-  })
+function outputOf(state: ReviewState, format: ReviewFlags['format']): string {
+  if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout))
+  const output = EXPORTS[format](state)
+  // A patch has to keep every byte, so it alone can still hold an escape sequence.
+  return format === 'patch' && process.stdout.isTTY ? printable(output) : output
+}
 
 /** After the result is printed, so that a file which has changed meanwhile costs nothing else. */
 async function writeEdits({ plan, edits, ending }: ReviewState): Promise<void> {
-  const changes = (plan?.files ?? []).flatMap((file) => {
-    const text = revisedText(file, edits)
-    return file.disk && text !== file.text ? { disk: file.disk, expected: file.text, text } : []
-  })
-  const isWhole = ending?.kind === 'done'
-  if (isWhole) await writeBack(changes)
-  process.stderr.write(
-    isWhole ? `Wrote ${count(changes.length, 'file')}.\n` : 'Wrote nothing: the review did not finish.\n',
-  )
-}
-
-async function inputOf(paths: readonly string[]): Promise<ReviewInput> {
-  if (paths.length > 0 && !paths.includes('-')) return { kind: 'paths', paths: [...paths] }
-  if (paths.length > 1) throw new CrosscheckError('usage', 'Give either files or -, not both.')
-  if (paths.length === 0 && process.stdin.isTTY) {
-    throw new CrosscheckError('usage', 'Name a file to review, or pipe code in. See "crosscheck review --help".')
+  const say = (line: string) => process.stderr.write(`${printable(line)}\n`)
+  if (ending?.kind !== 'done') {
+    say('Wrote nothing: the review did not finish.')
+    return
   }
-  return { kind: 'paste', text: decodeText(await buffer(process.stdin), 'Standard input').text }
+  const revised = (plan?.files ?? [])
+    .map((file) => ({ path: file.path, disk: file.disk, expected: file.text, text: revisedText(file, edits) }))
+    .filter(({ expected, text }) => expected !== text)
+  const changes = revised.flatMap(({ disk, expected, text }) => (disk ? { disk, expected, text } : []))
+  await writeBack(changes)
+  say(`Wrote ${count(changes.length, 'file')}.`)
+  for (const { path } of revised.filter(({ disk }) => !disk)) {
+    say(`Did not write ${path}: what was reviewed is not a file on disk. Its edits are in the patch.`)
+  }
 }
 
 function reviewHere(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session): Promise<ReviewState> {

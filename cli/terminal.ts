@@ -1,10 +1,7 @@
 import { styleText } from 'node:util'
+import { printable } from '../engine/export/printable'
 
-/** Code, paths and model text must not steer the terminal, so control and direction characters are spelled out. */
-export const printable = (text: string): string =>
-  text
-    .replaceAll('\r\n', '\n')
-    .replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`)
+export { printable, printableJson } from '../engine/export/printable'
 
 export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string
 
@@ -13,6 +10,3 @@ export const paintFor =
   (stream: NodeJS.WriteStream): Paint =>
   (style, text) =>
     stream.isTTY && stream.hasColors() ? styleText(style, printable(text)) : printable(text)
-
-/** Still the same JSON: `printable` writes JSON's own escapes, and only inside strings. */
-export const printableJson = (value: unknown): string => `${printable(JSON.stringify(value, null, 2))}\n`

@@ -1,5 +1,6 @@
+import { describeCoverage, placeInResult } from '../engine/export/places'
 import type { ResultFinding, ReviewResult } from '../shared/result'
-import { count, placeOf } from '../shared/words'
+import { count } from '../shared/words'
 import { type Paint, printable } from './terminal'
 
 const TIER_COLOUR = { BLOCKER: 'red', SUGGESTION: 'yellow', NIT: 'gray' } as const
@@ -11,9 +12,6 @@ const VERDICT_COLOUR = {
 } as const
 
 const indented = (text: string, margin = '  ') => printable(text).replace(/^/gm, margin)
-
-const place = ({ file, line, end_line }: ResultFinding) =>
-  placeOf({ file, lines: line === null ? null : { line, endLine: end_line ?? line } })
 
 function describeFinding(finding: ResultFinding, paint: Paint): string {
   const { tier, title, line, quote, description, suggestion, verification, votes, fixed } = finding
@@ -28,7 +26,7 @@ function describeFinding(finding: ResultFinding, paint: Paint): string {
   const lastRejection = !fixed && finding.rejected_edits.at(-1)
   return [
     `${paint(['bold', TIER_COLOUR[tier]], tier)} ${paint('bold', title)}`,
-    `  ${paint('cyan', place(finding))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
+    `  ${paint('cyan', placeInResult(finding))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
     line !== null && indented(quote, '  │ '),
     indented(description),
     suggestion && indented(`Fix: ${suggestion}`),
@@ -43,7 +41,7 @@ export function textReport(result: ReviewResult, paint: Paint): string {
   const section = (title: string, items: readonly string[]) =>
     items.length > 0 && [paint('bold', title), ...items.map((item) => indented(item))].join('\n')
   const withReasons = (findings: ReviewResult['dropped']) =>
-    findings.map((finding) => `${place(finding)}  ${finding.title}\n  ${finding.reason}`)
+    findings.map((finding) => `${placeInResult(finding)}  ${finding.title}\n  ${finding.reason}`)
 
   const parts = [
     result.assumed_intent && printable(`No task was given, so the review assumed: ${result.assumed_intent}`),
@@ -55,6 +53,11 @@ export function textReport(result: ReviewResult, paint: Paint): string {
       'Reviewers',
       Object.entries(result.model ? result.summary : {}).map(([agent, summary]) => `${agent}: ${summary}`),
     ),
+    section(
+      'Skipped',
+      result.skipped.map(({ path, reason }) => `${path}  ${reason}`),
+    ),
+    section('Coverage', describeCoverage(result)),
     result.patch && `${paint('bold', 'Patch')}\n${printable(result.patch).trimEnd()}`,
     `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,
     section('Incomplete', result.incomplete),

@@ -1,4 +1,4 @@
-// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli` or `eval`, builds that.
+// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli`, `eval` or `bench`, builds that.
 // Runs before anything is installed, so it uses Node alone. It writes nothing to standard output.
 import { spawnSync } from 'node:child_process'
 import { readdirSync, statSync } from 'node:fs'
@@ -41,4 +41,7 @@ function buildIfStale(script, output, moreSources) {
 if (process.argv.includes('cli')) buildIfStale('build:cli', 'out/cli/crosscheck.js', [])
 if (process.argv.includes('eval')) {
   buildIfStale('build:eval', 'out/eval/eval.js', ['vite.eval.config.ts', ...filesIn('bench/eval')])
+}
+if (process.argv.includes('bench')) {
+  buildIfStale('build:bench', 'out/bench/bench.js', ['vite.bench.config.ts', ...filesIn('bench/speed')])
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { TestRun } from './events'
 import { Confidence, Tier, Verdict, Vote } from './finding'
 import { Fitness } from './model'
+import { LineRange, Skipped } from './source'
 
 /** The result that programs read. A name here never changes; more may be added. */
 export const ResultFinding = z.object({
@@ -12,6 +13,9 @@ export const ResultFinding = z.object({
   file: z.string(),
   line: z.int().nullable(),
   end_line: z.int().nullable(),
+  /** In a notebook: the cell's number and the line within it, both from 1. */
+  cell: z.int().optional(),
+  cell_line: z.int().optional(),
   quote: z.string(),
   description: z.string(),
   suggestion: z.string(),
@@ -65,6 +69,9 @@ export const ReviewResult = z.object({
   handoff: z.string().nullable(),
   assumed_intent: z.string().nullable(),
   incomplete: z.array(z.string()),
+  skipped: z.array(Skipped),
+  coverage: z.array(z.object({ path: z.string(), read: z.array(LineRange), unread: z.array(LineRange) })),
+  look_ups: z.array(z.object({ agent: z.string(), kind: z.string(), target: z.string() })),
   model: z.object({ name: z.string(), backend: z.string(), caveats: z.array(z.string()) }).nullable(),
   fitness: Fitness.nullable(),
   tests: z.object({ before: TestRun, after: TestRun }).nullable(),

@@ -1,9 +1,15 @@
-import { revisedText } from '../../shared/edit'
 import type { Finding } from '../../shared/finding'
+import type { SourceFile } from '../../shared/source'
 import { confirmedFindings, editFor, type ReviewState, verificationOf } from '../../shared/state'
-import { placeOf } from '../../shared/words'
+import { count, placeOf } from '../../shared/words'
 import { bullets, fenced, paragraphs } from '../prompts/markup'
 import { patchOf } from './patch'
+import { sectionsOf } from './sections'
+
+/** Beyond either, the hand-off gives only the files with open findings, and only as many as fit. */
+const MAX_FILES = 5
+const MAX_CHARACTERS = 100_000
+const MAX_NAMES = 50
 
 const describeOpen = (finding: Finding) =>
   paragraphs(
@@ -18,7 +24,7 @@ const describeOpen = (finding: Finding) =>
 
 /** A prompt for a stronger agent: the task, the code, what is open and what was tried. */
 export function handoff(state: ReviewState): string {
-  const { request, plan, rating, incomplete } = state
+  const { request, rating, incomplete } = state
   const open = confirmedFindings(state).filter((finding) => !editFor(state, finding))
   const patch = patchOf(state)
   const task = request?.task?.trim() || (state.assumedIntent && `None was given. Assumed: ${state.assumedIntent}`)
@@ -31,6 +37,33 @@ export function handoff(state: ReviewState): string {
     incomplete.length > 0 && `## What the review did not cover\n\n${bullets(incomplete)}`,
     patch && `## Edits made so far\n\n${fenced(patch, 'diff')}`,
     patch ? '## Code, with those edits' : '## Code',
-    ...(plan?.files ?? []).map((file) => `${file.path}\n${fenced(revisedText(file, state.edits), file.language)}`),
+    ...codeOf(state, open),
   )}\n`
 }
+
+function codeOf(state: ReviewState, open: readonly Finding[]): string[] {
+  const files = state.plan?.files ?? []
+  const listings = files.length <= MAX_FILES ? files.map((file) => listingOf(file, state)) : null
+  if (listings && (files.length === 1 || listings.join('').length <= MAX_CHARACTERS)) return listings
+
+  const given = new Map<string, string>()
+  let room = MAX_CHARACTERS
+  for (const file of files.filter(({ path }) => open.some((finding) => finding.file === path))) {
+    const listing = listingOf(file, state)
+    if (listing.length > room) continue
+    given.set(file.path, listing)
+    room -= listing.length
+  }
+  const rest = files.map(({ path }) => path).filter((path) => !given.has(path))
+  const names = rest.slice(0, MAX_NAMES).join(', ') + (rest.length > MAX_NAMES ? ', and others' : '')
+  const note = `Left out for length, to be read from the project (${count(rest.length, 'file')}): ${names}.`
+  return rest.length > 0 ? [...given.values(), note] : [...given.values()]
+}
+
+const listingOf = (file: SourceFile, { edits }: ReviewState): string =>
+  paragraphs(
+    ...sectionsOf(file, edits, file.shown).map(
+      (lines) =>
+        `${placeOf({ file: file.path, lines: file.shown ? lines : null })}\n${fenced(lines.after, file.language)}`,
+    ),
+  )

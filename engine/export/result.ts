@@ -1,4 +1,6 @@
+import { coverageOf } from '../../shared/coverage'
 import { revisedText } from '../../shared/edit'
+import { CrosscheckError } from '../../shared/errors'
 import type { Finding } from '../../shared/finding'
 import type { ResultFinding, ReviewResult } from '../../shared/result'
 import {
@@ -36,6 +38,11 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     aside
       .filter(({ kind }) => (kind === 'systemic') === systemic)
       .map(({ finding, reason }) => ({ ...resultFinding(state, finding), reason }))
+  const repeated = confirmedFindings(state).flatMap((finding) =>
+    finding.alsoIn.length > 0
+      ? { ...resultFinding(state, finding), reason: `Also in ${finding.alsoIn.join(', ')}.` }
+      : [],
+  )
   const tally = (test: (finding: ResultFinding) => boolean) => findings.filter(test).length
   const [before, after] = [state.testRuns[0], state.testRuns.at(-1)]
   const [only, ...others] = plan.files
@@ -44,7 +51,7 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     verdict,
     mode: plan.mode,
     findings,
-    systemic: asideThatIs(true),
+    systemic: [...repeated, ...asideThatIs(true)],
     dropped,
     set_aside: asideThatIs(false),
     summary: summaryOf(state),
@@ -55,7 +62,7 @@ export function resultOf(state: ReviewState): ReviewResult | null {
       refuted: dropped.length + tally(({ verification }) => verification === 'downgraded'),
       verify_failed: tally(({ verification }) => verification === 'unverified'),
     },
-    code: only && others.length === 0 ? revisedText(only, state.edits) : null,
+    code: only && others.length === 0 && !only.change && !only.adviceOnly ? revisedText(only, state.edits) : null,
     patch: patchOf(state),
     critique_history: state.passes.map((pass) => critiqueOf(state, pass)),
     confidence: rating.confidence,
@@ -65,6 +72,9 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     handoff: rating.confidence === 'high' ? null : handoff(state),
     assumed_intent: state.assumedIntent,
     incomplete: [...state.incomplete],
+    skipped: plan.skipped,
+    coverage: coverageOf(state),
+    look_ups: state.lookUps.map(({ agent, kind, target }) => ({ agent, kind, target })),
     model: model && { name: model.name, backend: model.backend, caveats: model.caveats },
     fitness: state.fitness,
     tests: before && after ? { before, after } : null,
@@ -77,6 +87,18 @@ export function resultOf(state: ReviewState): ReviewResult | null {
   }
 }
 
+export function finishedResult(state: ReviewState): ReviewResult {
+  const result = resultOf(state)
+  if (!result) throw new CrosscheckError('usage', 'This review has no verdict, so there is no report to export.')
+  return result
+}
+
+function cellOf({ plan }: ReviewState, { file, lines }: Finding): Pick<ResultFinding, 'cell' | 'cell_line'> {
+  if (!lines) return {}
+  const start = plan?.files.find(({ path }) => path === file)?.cells?.findLast(({ line }) => line <= lines.line)
+  return start ? { cell: start.cell, cell_line: lines.line - start.line + 1 } : {}
+}
+
 function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
   const { id, title, tier, agent, file, lines, quote, description, suggestion, pass } = finding
   return {
@@ -87,6 +109,7 @@ function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
     file,
     line: lines?.line ?? null,
     end_line: lines?.endLine ?? null,
+    ...cellOf(state, finding),
     quote,
     description,
     suggestion,

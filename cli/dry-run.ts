@@ -1,0 +1,51 @@
+import { range } from 'es-toolkit'
+import { describeRanges } from '../engine/export/places'
+import { planReview } from '../engine/intake/plan'
+import { piecesForPreview } from '../engine/review/pieces'
+import { splitLines } from '../shared/lines'
+import type { ReviewRequest } from '../shared/request'
+import type { SourceFile } from '../shared/source'
+import { count } from '../shared/words'
+import { printable } from './terminal'
+
+/** The plan as programs read it. A name here never changes; more may be added. */
+export async function previewOf(request: ReviewRequest) {
+  const plan = await planReview(request)
+  return {
+    files: plan.files.map((file) => ({
+      path: file.realPath ?? file.path,
+      status: file.status ?? 'file',
+      language: file.language,
+      domain: file.domain,
+      changed_lines: changedLines(file),
+    })),
+    skipped: plan.skipped.map(({ path, reason }) => ({ path, reason })),
+    agents: plan.agents,
+    pieces: piecesForPreview(plan, request),
+  }
+}
+
+function changedLines({ change, shown, text }: SourceFile): number[] {
+  if (change) return change.added
+  return (shown ?? [{ line: 1, endLine: splitLines(text).length }]).flatMap(({ line, endLine }) =>
+    range(line, endLine + 1),
+  )
+}
+
+export function describePreview({ files, skipped, agents, pieces }: Awaited<ReturnType<typeof previewOf>>): string {
+  const lines = [
+    `Would review ${count(files.length, 'file')}`,
+    ...files.map(({ path, status, language, domain, changed_lines }) => {
+      const size = count(changed_lines.length, status === 'file' ? 'line' : 'added line')
+      return `  ${path}  ${[status, language, domain, size].join(' · ')}`
+    }),
+    ...(skipped.length > 0 ? ['Skipped', ...skipped.map(({ path, reason }) => `  ${path}  ${reason}`)] : []),
+    `Reviewers: ${agents.join(', ')}`,
+    `In ${count(pieces.length, 'piece')}`,
+    ...pieces.map(
+      (piece, index) =>
+        `  ${index + 1}. ${piece.map(({ path, ranges }) => `${path} ${describeRanges(ranges)}`).join('; ')}`,
+    ),
+  ]
+  return printable(`${lines.join('\n')}\n`)
+}

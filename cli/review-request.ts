@@ -1,0 +1,70 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { isUndefined, omitBy } from 'es-toolkit'
+import { decodeText } from '../engine/intake/decode'
+import { CrosscheckError, describeIssues } from '../shared/errors'
+import { type GitTarget, type ReviewInput, ReviewRequest } from '../shared/request'
+import { readRequestFile, settingsIn, subjectOf } from './request-file'
+import type { ReviewFlags } from './review-options'
+import { printable } from './terminal'
+
+const wrongUse = (message: string) => new CrosscheckError('usage', message)
+
+/** The request that the command line makes: its flags, over those of `--request`. */
+export async function requestOf(paths: readonly string[], flags: ReviewFlags): Promise<ReviewRequest> {
+  const target = gitTargetOf(flags)
+  refuseConflicts(paths, target, flags)
+
+  const warn = (message: string) => process.stderr.write(`${printable(message)}\n`)
+  const file = flags.request === undefined ? undefined : await readRequestFile(flags.request, warn)
+  const settings = file && settingsIn(file)
+  const root = flags.root === undefined ? settings?.root : resolve(flags.root)
+  if (root && !statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    throw wrongUse(`${root} is not a folder. Give the project's folder as the root.`)
+  }
+  const subject =
+    file && !target && paths.length === 0 ? subjectOf(file, root) : { input: await inputOf(paths, target, root) }
+  if (flags.write && subject.input.kind === 'paste') throw wrongUse('--write needs files, not pasted code.')
+
+  const { task, domain, passes, effort, agents, revise, model, trustModel, seed, testCommand, testTimeout } = flags
+  const given = omitBy({ task, domain, passes, effort, agents, revise, model, trustModel, seed }, isUndefined)
+  const test =
+    testCommand === undefined ? undefined : { command: testCommand, cwd: root ?? process.cwd(), seconds: testTimeout }
+  const request = ReviewRequest.safeParse({ ...settings, ...given, ...subject, root, test })
+  if (!request.success) throw wrongUse(describeIssues(request.error))
+  return request.data
+}
+
+function gitTargetOf({ local, staged, branch, pr }: ReviewFlags): GitTarget | undefined {
+  if (local) return { kind: 'local' }
+  if (staged) return { kind: 'staged' }
+  if (branch !== undefined) return branch === true ? { kind: 'branch' } : { kind: 'branch', base: branch }
+  if (pr === undefined) return undefined
+  if (pr < 1) throw wrongUse("--pr takes a pull request's number, from 1.")
+  return { kind: 'pr', number: pr }
+}
+
+function refuseConflicts(paths: readonly string[], target: GitTarget | undefined, flags: ReviewFlags): void {
+  if (target && paths.length > 0) throw wrongUse(`Give either files or --${target.kind}, not both.`)
+  if (paths.includes('-') && paths.length > 1) throw wrongUse('Give either files or -, not both.')
+  if (paths.includes('-') && flags.request === '-') {
+    throw wrongUse('Standard input cannot hold both the code and the request. Put one of them in a file.')
+  }
+  if (flags.dryRun && flags.format !== 'text' && flags.format !== 'json') {
+    throw wrongUse(`--dry-run prints text or json, not ${flags.format}.`)
+  }
+}
+
+async function inputOf(
+  paths: readonly string[],
+  target: GitTarget | undefined,
+  root: string | undefined,
+): Promise<ReviewInput> {
+  if (target) return { kind: 'git', cwd: root ?? process.cwd(), target }
+  if (paths.length > 0 && !paths.includes('-')) return { kind: 'paths', paths: [...paths], cwd: process.cwd() }
+  if (paths.length === 0 && process.stdin.isTTY) {
+    throw wrongUse('Name a file to review, give --local, or pipe code in. See "crosscheck review --help".')
+  }
+  return { kind: 'paste', text: decodeText(await buffer(process.stdin), 'Standard input').text }
+}

@@ -1,0 +1,79 @@
+import type { ResultFinding, ReviewResult } from '../../shared/result'
+import { count } from '../../shared/words'
+import { bullets, fenced, paragraphs } from '../prompts/markup'
+import { describeCoverage, placeInResult } from './places'
+import { printable } from './printable'
+
+/** Code spans, and what a renderer would turn into a link or a mention even when escaped. */
+const VERBATIM = /((?:`[^`]+`|[\w.+-]{0,64}(?::\/\/|www\.|@)[^\s`]*)+)/i
+
+/** Anyone's words as one line of Markdown that shows them and does nothing else. */
+const plain = (words: string): string =>
+  printable(words)
+    .replace(/\s+/g, ' ')
+    .trim()
+    .split(VERBATIM)
+    .map((part, index) => (index % 2 ? `\`${part.replaceAll('`', '')}\`` : part.replace(/[\\`*_~[\]<>&|#$!]/g, '\\$&')))
+    .join('')
+    .replace(/^(\d*)([-+=.)])/, '$1\\$2')
+
+const block = (code: string, label = '') => fenced(printable(code), label)
+
+const section = (title: string, items: readonly string[]) =>
+  items.length > 0 && `## ${title}\n\n${bullets(items.map(plain))}`
+
+function describeFinding(finding: ResultFinding): string {
+  const { tier, title, line, quote, description, suggestion, verification, votes, fixed } = finding
+  const facts = [
+    placeInResult(finding),
+    `from ${[...new Set(finding.reports.map(({ agent }) => agent))].join(', ')}`,
+    finding.rule,
+    verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
+    fixed ? 'fixed in the patch' : 'not fixed',
+  ]
+  return paragraphs(
+    `### ${tier}: ${plain(title)}`,
+    plain(facts.filter(Boolean).join(' · ')),
+    line !== null && block(quote),
+    plain(description),
+    suggestion && `**Fix:** ${plain(suggestion)}`,
+    bullets(
+      votes.map(({ real, confidence, reason }) =>
+        plain(`A skeptic found it ${real ? 'real' : 'not real'}, with ${confidence} confidence: ${reason}`),
+      ),
+    ),
+  )
+}
+
+/** A report for a pull request or a ticket. */
+export function markdownOf(result: ReviewResult): string {
+  const { verdict, counts, findings, model } = result
+  const withReasons = (list: ReviewResult['dropped']) =>
+    list.map((finding) => `${placeInResult(finding)}: ${finding.title} (${finding.reason})`)
+  return `${paragraphs(
+    `# Crosscheck: ${verdict}`,
+    `${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')} · ${plain(result.mode)} · ${plain(model?.name ?? 'no model')}`,
+    section('Incomplete', result.incomplete),
+    result.assumed_intent && `No task was given, so the review assumed: ${plain(result.assumed_intent)}`,
+    findings.length > 0 && '## Findings',
+    ...findings.map(describeFinding),
+    section('Systemic', withReasons(result.systemic)),
+    section('Dropped by the skeptics', withReasons(result.dropped)),
+    section('Set aside', withReasons(result.set_aside)),
+    section(
+      'Reviewers',
+      Object.entries(result.summary).map(([agent, summary]) => `${agent}: ${summary}`),
+    ),
+    section('Coverage', describeCoverage(result)),
+    section(
+      'Skipped',
+      result.skipped.map(({ path, reason }) => `${path}: ${reason}`),
+    ),
+    result.patch && `## Patch\n\n${block(result.patch, 'diff')}`,
+    section(`Confidence: ${result.confidence}`, [
+      result.confidence_reason,
+      ...result.evidence,
+      ...(model?.caveats ?? []),
+    ]),
+  )}\n`
+}

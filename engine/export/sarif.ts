@@ -1,0 +1,110 @@
+import { isAbsolute } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { uniqBy } from 'es-toolkit'
+import type { ArtifactLocation, Fix, Log, ReportingDescriptor, Result } from 'sarif'
+import manifest from '../../package.json' with { type: 'json' }
+import type { Edit } from '../../shared/edit'
+import { lineOffsets } from '../../shared/lines'
+import type { ResultFinding } from '../../shared/result'
+import type { SourceFile } from '../../shared/source'
+import type { ReviewState } from '../../shared/state'
+import { paragraphs } from '../prompts/markup'
+import { placeInResult } from './places'
+import { printable } from './printable'
+import { finishedResult } from './result'
+
+const LEVEL = { BLOCKER: 'error', SUGGESTION: 'warning', NIT: 'note' } as const
+const ROOT = 'SRCROOT'
+
+/** Even in SARIF's plain text, braces mark a placeholder and `[words](target)` a link. */
+const message = (words: string) => ({
+  text: printable(words)
+    .replace(/[{}]/g, '$&$&')
+    .replace(/\\*\[([^[\]]*)\]\(|\\*\]\(/g, (link) => link.replace(/[\\[\]]/g, '\\$&')),
+})
+
+const ruleIdOf = ({ rule, agent }: ResultFinding) => rule ?? `reviewer/${agent}`
+
+const ruleOf = (finding: ResultFinding): ReportingDescriptor => ({
+  id: ruleIdOf(finding),
+  shortDescription: message(finding.rule ? finding.title : `Found by the ${finding.agent} reviewer`),
+})
+
+/** The confirmed findings as SARIF 2.1.0. An incomplete review is a run that did not succeed, with its reasons. */
+export function sarifOf(state: ReviewState): Log {
+  const { findings, incomplete, skipped, verdict, mode, confidence, confidence_reason } = finishedResult(state)
+  const root = state.plan?.project.root
+  const files = new Map(state.plan?.files.map((file) => [file.path, file]))
+  const rules = uniqBy(findings, ruleIdOf).map(ruleOf)
+
+  const artifactAt = (path: string): ArtifactLocation =>
+    isAbsolute(path)
+      ? { uri: pathToFileURL(path).href }
+      : { uri: path.split('/').map(encodeSegment).join('/'), uriBaseId: ROOT }
+
+  const resultFor = (finding: ResultFinding): Result => {
+    const { tier, title, description, suggestion, line, end_line, agent, verification, cell, cell_line } = finding
+    const file = files.get(finding.file)
+    const artifactLocation = artifactAt(file?.realPath ?? finding.file)
+    // The lines of text that was extracted from a notebook or a document are not lines of that file.
+    const region =
+      line === null || file?.adviceOnly
+        ? undefined
+        : { startLine: line, endLine: end_line ?? line, snippet: { text: finding.quote } }
+    const edit = state.edits.find((edit) => edit.findings.includes(finding.id))
+    const where = cell !== undefined && `In ${placeInResult(finding)}.`
+    return {
+      ruleId: ruleIdOf(finding),
+      ruleIndex: rules.findIndex(({ id }) => id === ruleIdOf(finding)),
+      level: LEVEL[tier],
+      message: message(paragraphs(title, where, description, suggestion && `Fix: ${suggestion}`)),
+      locations: [{ physicalLocation: { artifactLocation, region } }],
+      fixes: edit && file && edit.file === file.path ? [fixOf(edit, file, artifactLocation)] : undefined,
+      properties: { tier, agent, verification, cell, cell_line },
+    }
+  }
+
+  const toolExecutionNotifications = [
+    ...incomplete.map((reason) => ({ level: 'error' as const, message: message(reason) })),
+    ...skipped.map(({ path, reason }) => ({ level: 'note' as const, message: message(`Skipped ${path}: ${reason}`) })),
+  ]
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: manifest.productName, version: manifest.version, rules } },
+        invocations: [
+          { executionSuccessful: incomplete.length === 0 && verdict !== 'INCOMPLETE', toolExecutionNotifications },
+        ],
+        originalUriBaseIds: root ? { [ROOT]: { uri: pathToFileURL(`${root}/`).href } } : undefined,
+        columnKind: 'utf16CodeUnits',
+        results: findings.map(resultFor),
+        properties: { verdict, mode, confidence, confidence_reason },
+      },
+    ],
+  }
+}
+
+/** Through bytes, since `encodeURIComponent` throws on half a surrogate pair. */
+const encodeSegment = (segment: string) => encodeURIComponent(Buffer.from(segment).toString())
+
+function fixOf(edit: Edit, file: SourceFile, artifactLocation: ArtifactLocation): Fix {
+  const offsets = lineOffsets(file.text)
+  const starts = /[\r\n]$/.test(file.text) ? offsets : offsets.slice(0, -1)
+  const positionOf = (offset: number) => {
+    const index = starts.findLastIndex((start) => start <= offset)
+    return [index + 1, offset - (starts[index] ?? 0) + 1]
+  }
+  const replacements = edit.splices
+    .toSorted((a, b) => a.from - b.from)
+    .map(({ from, to, insert }) => {
+      const [startLine, startColumn] = positionOf(from)
+      const [endLine, endColumn] = positionOf(to)
+      return { deletedRegion: { startLine, startColumn, endLine, endColumn }, insertedContent: { text: insert } }
+    })
+  return {
+    description: message(`Checked: ${edit.checks.join('; ')}`),
+    artifactChanges: [{ artifactLocation, replacements }],
+  }
+}
