@@ -4,7 +4,9 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { connect } from './app/actions'
+import { listenForInputs } from './compose/actions'
 
+listenForInputs()
 void connect()
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { DESKTOP_CALLS, type DesktopPushes } from './calls/desktop'
 import { HISTORY_CALLS, type HistoryPushes } from './calls/history'
-import { type Dropped, INPUT_CALLS } from './calls/inputs'
+import { INPUT_CALLS, type InputPushes, type Opened } from './calls/inputs'
 import { MODEL_CALLS, type ModelPushes } from './calls/models'
 import { TRIAGE_CALLS } from './calls/triage'
 import type { Failure } from './errors'
@@ -23,12 +23,12 @@ export type Handlers = {
 }
 
 /** Everything that the host sends unasked. */
-export type Pushes = HistoryPushes & ModelPushes & DesktopPushes
+export type Pushes = InputPushes & HistoryPushes & ModelPushes & DesktopPushes
 
 /** The host as the page sees it. `File` is the DOM's, which this folder cannot name. */
 export type Api<File> = {
   readonly [Name in CallName]: (argument: CallArgument<Name>) => Promise<Result<CallValue<Name>>>
 } & {
-  readonly openDropped: (file: File) => Promise<Result<Dropped>>
+  readonly openDropped: (files: File[]) => Promise<Result<Opened>>
   readonly on: <Name extends keyof Pushes>(name: Name, listener: (payload: Pushes[Name]) => void) => () => void
 }

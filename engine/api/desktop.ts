@@ -10,6 +10,8 @@ export interface Desktop {
   pickSavePath(suggestedName: string): Promise<string | null>
   /** Files and folders to review, or one repository. Empty if the user cancelled. */
   pickInputs(kind: 'files' | 'repository'): Promise<string[]>
+  /** Asks in a dialog that the page cannot answer. */
+  confirm(message: string, detail: string): Promise<boolean>
   /** For Open Recent. */
   noteRecent(path: string): void
   openInEditor(path: string, line: number): Promise<void>

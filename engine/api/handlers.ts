@@ -4,14 +4,19 @@ import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
 import { diagnosticsHandlers } from './diagnostics'
 import { historyHandlers } from './history'
-import { inputHandlers } from './inputs'
+import { type Inputs, inputHandlers } from './inputs'
 import { modelHandlers } from './models'
 import { settingsHandlers } from './settings'
 import { triageHandlers } from './triage'
 
 /** The page's API, with no transport in it. */
-export const createHandlers = (service: ReviewService, library: ModelLibrary, desktop: Desktop): Handlers => ({
-  ...inputHandlers(service, desktop),
+export const createHandlers = (
+  service: ReviewService,
+  library: ModelLibrary,
+  desktop: Desktop,
+  inputs: Inputs,
+): Handlers => ({
+  ...inputHandlers(service, desktop, inputs),
   ...historyHandlers(service),
   ...triageHandlers(service, desktop),
   contextMenu: (items) => desktop.showMenu(items),

@@ -1,35 +1,188 @@
-import { readdir } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { readdir, realpath, stat } from 'node:fs/promises'
+import { basename, dirname, relative, resolve, sep } from 'node:path'
 import type { ModelLibrary } from '../../models/library/library'
 import type { Handlers } from '../../shared/api'
-import type { Dropped, OpenedFile } from '../../shared/calls/inputs'
-import { readTextFile } from '../intake/read-file'
+import type { GrantedFolder, Opened, OpenedFile, PageRequest, Selection } from '../../shared/calls/inputs'
+import { revisedText } from '../../shared/edit'
+import { CrosscheckError } from '../../shared/errors'
+import type { GitTarget, ReviewInput, ReviewRequest } from '../../shared/request'
+import type { ReviewState } from '../../shared/state'
+import { describeRepository, type RepositorySummary } from '../intake/git/repository'
+import { readTextFile, refuseUnreadable } from '../intake/read-file'
+import { enclosingProject } from '../project/context'
 import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
+import { Grants } from './grants'
+import { previewReview } from './preview'
 
-async function openFile(path: string): Promise<OpenedFile> {
-  const { text } = await readTextFile(path)
-  return { name: basename(path), text }
-}
+const TEST_SECONDS = 300
+const isWeights = (name: string) => /\.(gguf|safetensors)$/i.test(name)
 
-/** Weights that cannot be run count too, so that the library explains why. */
+/** Weights that cannot be run count too, so that the library explains why. A repository that holds some is code. */
 async function holdsWeights(path: string): Promise<boolean> {
-  const contents = await readdir(path).catch(() => [])
-  return [path, ...contents].some((name) => /\.(gguf|safetensors)$/i.test(name))
+  const names = await readdir(path).catch((): string[] => [])
+  return isWeights(path) || (names.some(isWeights) && !names.includes('.git'))
 }
 
-/** A model is put in use; anything else is read as code. */
-export async function openDropped(library: ModelLibrary, path: string): Promise<Dropped> {
-  if (!(await holdsWeights(path))) return { kind: 'code', file: await openFile(path) }
-  await library.use(path)
-  return { kind: 'model' }
+/** Null for what the editor cannot show. If it cannot be reviewed either, the preview says why. */
+async function textOf(path: string): Promise<OpenedFile | null> {
+  if (/\.(pdf|ipynb)$/i.test(path)) return null
+  const read = await readTextFile(path).catch(() => null)
+  return read?.text ? { name: basename(path), text: read.text } : null
 }
 
-export const inputHandlers = (service: ReviewService, desktop: Desktop) =>
-  ({
-    startReview: (request) => ({ review: service.start(request).id }),
-    async pickFile() {
-      const path = await desktop.pickPath('code')
-      return path === null ? null : openFile(path)
+function folderAround(paths: readonly string[]): string {
+  let folder = dirname(paths[0] ?? sep)
+  while (paths.some((path) => relative(folder, dirname(path)).split(sep)[0] === '..')) folder = dirname(folder)
+  return folder
+}
+
+function likelyTarget({ hasUncommitted, branch, defaultBranch }: RepositorySummary): GitTarget | null {
+  if (hasUncommitted) return { kind: 'local' }
+  const isOnDefault = !defaultBranch || defaultBranch === branch || defaultBranch.endsWith(`/${branch}`)
+  return isOnDefault ? null : { kind: 'branch' }
+}
+
+/** A diff or a notebook is not the text that was reviewed, so it comes back as it was pasted. */
+function revisedPaste(pasted: string, { plan, edits }: ReviewState): string {
+  const files = plan?.files ?? []
+  const [first] = files
+  if (!first || files.some(({ text }) => text !== pasted.replace(/^\uFEFF/, ''))) return pasted
+  // The files of a chat answer share one text.
+  const allEdits = edits.map((edit) => ({ ...edit, file: first.path }))
+  return revisedText(first, allEdits)
+}
+
+/** Turns what the user picks or drops into grants, and the page's requests back into paths. */
+export class Inputs {
+  readonly #grants = new Grants()
+
+  constructor(
+    private readonly library: ModelLibrary,
+    private readonly desktop: Pick<Desktop, 'noteRecent'>,
+  ) {}
+
+  /** Only for absolute paths that came from the user. A model is put in use; anything else is granted. */
+  async open(paths: string[]): Promise<Opened> {
+    const [first] = paths.toSorted()
+    if (!first) throw new CrosscheckError('usage', 'Nothing was opened. Choose a file or a folder.')
+    if (paths.length === 1 ? await holdsWeights(first) : paths.every(isWeights)) {
+      await this.library.use(first)
+      return { kind: 'model' }
+    }
+    const opened = await this.#choose(paths, folderAround(paths))
+    if (paths.length === 1) this.desktop.noteRecent(first)
+    return opened
+  }
+
+  /** Takes any folder of a repository. */
+  async openRepository(path: string): Promise<Opened> {
+    const repository = await describeRepository(path)
+    if (!repository) {
+      const remedy = 'Choose a folder that is, or open it to review the files themselves.'
+      throw new CrosscheckError('input', `${path} is not in a git repository, or git is not installed. ${remedy}`)
+    }
+    this.desktop.noteRecent(repository.root)
+    const selection = this.#select([repository.root], dirname(repository.root), { repository })
+    return { kind: 'chosen', selection, target: likelyTarget(repository) ?? { kind: 'local' }, project: null }
+  }
+
+  /** The user chose these when the review was made. */
+  async reopen(review: ReviewState): Promise<Opened> {
+    if (!review.request) throw new CrosscheckError('usage', 'That review has no input. Start a new one.')
+    const { input, root } = review.request
+    if (input.kind === 'git') {
+      const opened = await this.openRepository(input.cwd)
+      return opened.kind === 'chosen' ? { ...opened, target: input.target } : opened
+    }
+    const folder = resolve((input.kind === 'paths' && input.cwd) || '.')
+    const project = root ? this.#grantFolder(resolve(folder, root)) : null
+    if (input.kind === 'paste') {
+      return { kind: 'text', file: { name: input.name ?? '', text: revisedPaste(input.text, review) }, project }
+    }
+    const paths = input.paths.map((path) => resolve(folder, path))
+    const opened = await this.#choose(paths, folder)
+    return { ...opened, target: null, project: project ?? opened.project }
+  }
+
+  /** The test command in it has not been confirmed yet. */
+  requestOf({ input: asked, project, testCommand: command, ...settings }: PageRequest): ReviewRequest {
+    const root = project === undefined ? undefined : this.#grants.redeem(project).folder
+    if (asked.kind === 'paste') {
+      if (command) throw new CrosscheckError('usage', 'A test command needs files. Open them, or remove the command.')
+      return { ...settings, input: asked, root }
+    }
+    const { paths, folder, onlyFolder } = this.#grants.redeem(asked.grant)
+    const input: ReviewInput =
+      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(onlyFolder, asked.target)
+    const test = command ? { command, cwd: root ?? onlyFolder ?? folder, seconds: TEST_SECONDS } : undefined
+    return { ...settings, input, root, test }
+  }
+
+  async #choose(paths: string[], folder: string): Promise<Extract<Opened, { kind: 'chosen' }>> {
+    const only = paths.length === 1 ? paths[0] : undefined
+    const isFolder = only !== undefined && (await stat(only).catch(refuseUnreadable(only))).isDirectory()
+    // A repository that git refuses can still be reviewed as files.
+    const around = isFolder ? await describeRepository(only).catch(() => null) : null
+    const repository = only && around?.root === (await realpath(only)) ? around : null
+    const file = only && !isFolder ? await textOf(only) : null
+    const project = await enclosingProject(only ?? folderAround(paths))
+    return {
+      kind: 'chosen',
+      selection: this.#select(paths, folder, { file, repository, isFolder }),
+      target: repository && likelyTarget(repository),
+      project: project && project !== only ? this.#grantFolder(project) : null,
+    }
+  }
+
+  #select(paths: string[], folder: string, { file = null, repository = null, isFolder = true }: Contents): Selection {
+    const grant = this.#grants.give({ paths, folder, onlyFolder: isFolder ? paths[0] : undefined })
+    return { grant, folder, names: paths.map((path) => basename(path)), file, repository }
+  }
+
+  #grantFolder(folder: string): GrantedFolder {
+    return { grant: this.#grants.give({ paths: [], folder }), folder }
+  }
+}
+
+type Contents = Partial<Pick<Selection, 'file' | 'repository'>> & { readonly isFolder?: boolean }
+
+function changesIn(cwd: string | undefined, target: GitTarget): ReviewInput {
+  if (!cwd) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')
+  return { kind: 'git', cwd, target }
+}
+
+const confirmTest = (desktop: Desktop, { command, cwd }: NonNullable<ReviewRequest['test']>) =>
+  desktop.confirm(
+    'Run this test command on code that the model has written?',
+    `${command}\n\nIt runs in a copy of ${cwd}, before and after each revision. That runs model-written code with ` +
+      'your permissions, and nothing keeps it from your files or the network.',
+  )
+
+export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: Inputs) {
+  let previewing: AbortController | undefined
+  return {
+    async startReview(asked) {
+      const request = inputs.requestOf(asked)
+      if (request.test && !(await confirmTest(desktop, request.test))) return null
+      return { review: service.start(request).id }
     },
-  }) satisfies Partial<Handlers>
+    async previewReview(asked) {
+      previewing?.abort()
+      previewing = new AbortController()
+      const { signal } = previewing
+      try {
+        return await previewReview(inputs.requestOf(asked), service, signal)
+      } catch (error) {
+        if (signal.aborted) return null
+        throw error
+      }
+    },
+    async pickInputs(kind) {
+      const paths = await desktop.pickInputs(kind)
+      if (!paths[0]) return null
+      return kind === 'repository' ? inputs.openRepository(paths[0]) : inputs.open(paths)
+    },
+    reopenInputs: ({ review }) => inputs.reopen(service.journalOf(review).state),
+  } satisfies Partial<Handlers>
+}

@@ -120,12 +120,15 @@ const MOST_REVIEWERS: Readonly<Record<Effort, number>> = { quick: 2, standard: 4
 const added = ({ reviewers }: ProjectContext): Reviewer[] =>
   reviewers.map(({ name, brief }) => ({ name, applies: () => true, brief: () => brief }))
 
+export const reviewerNames = (project: ProjectContext): string[] =>
+  uniq([...added(project), ...ROSTER].map(({ name }) => name))
+
 /** One added as a Markdown file takes the place of a built-in one of the same name. */
 export function reviewerNamed(name: string, project: ProjectContext): Reviewer {
   const all = [...added(project), ...ROSTER]
   const reviewer = all.find((entry) => entry.name === name)
   if (reviewer) return reviewer
-  const names = uniq(all.map((entry) => entry.name)).join(', ')
+  const names = reviewerNames(project).join(', ')
   throw new CrosscheckError('usage', `There is no reviewer named "${name}". Choose from: ${names}.`)
 }
 

@@ -1,8 +1,8 @@
 import { FileUp } from 'lucide-react'
 import { useEffect, useState } from 'react'
-import { dropFiles } from './actions'
+import { dropFiles } from '../compose/actions'
 
-/** Takes a file dropped anywhere in the window. Dragged text is left to the editor. */
+/** Takes files and folders dropped anywhere in the window. Dragged text is left to the editor. */
 export function DropTarget() {
   const [isOver, setOver] = useState(false)
 
@@ -32,7 +32,7 @@ export function DropTarget() {
     isOver && (
       <div className="drop-target">
         <FileUp size={28} strokeWidth={1.5} />
-        Drop code to review it, or a model to use it
+        Drop files, folders or a patch to review them, or a model to use it
       </div>
     )
   )

@@ -1,9 +1,8 @@
 import type { Result } from '../../shared/api'
 import type { Command, Panel } from '../../shared/calls/desktop'
-import type { OpenedFile } from '../../shared/calls/inputs'
 import type { ReviewEvent } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
-import { type Draft, draftOf, requestOf } from '../compose/draft'
+import { type Draft, draftOf } from '../compose/draft'
 import { host } from './host'
 import { foldReviews, useApp } from './store'
 
@@ -50,36 +49,6 @@ export function editAgain({ request }: ReviewState): void {
   show(null)
 }
 
-export function openInEditor(file: OpenedFile | null | undefined): void {
-  if (!file) return
-  changeDraft(file)
-  show(null)
-}
-
-export const pickFile = async (): Promise<void> => openInEditor(await ask(host.pickFile()))
-
-export async function dropFiles([file, ...others]: readonly File[]): Promise<void> {
-  if (others.length)
-    return showProblem('Drop one file at a time. For a model in shards, drop the first or their folder.')
-  const dropped = file && (await ask(host.openDropped(file)))
-  if (dropped?.kind === 'model') showPanel('models')
-  else openInEditor(dropped?.file)
-}
-
-let isStarting = false
-
-export async function startReview(): Promise<void> {
-  const { shown, panel, draft } = getState()
-  if (shown !== null || panel || !draft.text || isStarting) return
-  isStarting = true
-  try {
-    const started = await ask(host.startReview(requestOf(draft)))
-    if (started) show(started.review)
-  } finally {
-    isStarting = false
-  }
-}
-
 export async function stopReview(): Promise<void> {
   const review = getState().shown
   if (review) await ask(host.stopReview({ review }))
@@ -94,12 +63,10 @@ export const exportReview = (review: string, format: 'handoff' | 'patch') => ask
 
 const COMMANDS: Partial<Record<Command, () => unknown>> = {
   'new-review': newReview,
-  'open-file': pickFile,
   'open-model': () => openModel('file'),
   'show-models': () => showPanel('models'),
   'show-settings': () => showPanel('settings'),
   'show-diagnostics': () => showPanel('diagnostics'),
-  'start-review': startReview,
   'stop-review': stopReview,
 }
 

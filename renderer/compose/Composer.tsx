@@ -1,7 +1,7 @@
 import { ClipboardPaste, FolderOpen } from 'lucide-react'
 import example from '../../examples/orders.py?raw'
 import { ENDPOINT } from '../../shared/settings'
-import { changeDraft, openInEditor, pickFile, startReview } from '../app/actions'
+import { changeDraft } from '../app/actions'
 import { shortcut } from '../app/host'
 import { useApp } from '../app/store'
 import { CodeEditor } from '../code/CodeEditor'
@@ -11,6 +11,8 @@ import { remoteHost } from '../library/wording'
 import { describeSize } from '../review/wording'
 import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
+import { editText, open, pickInputs, startReview } from './actions'
+import { hasInput } from './draft'
 import { Options } from './Options'
 import './compose.css'
 
@@ -38,7 +40,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
       <header className="title-bar">
         <h1 className="truncate">{draft.name ?? 'New review'}</h1>
         <span className="grow muted">{draft.text && describeSize(draft.text)}</span>
-        <Button icon={FolderOpen} variant="quiet" onClick={pickFile}>
+        <Button icon={FolderOpen} variant="quiet" onClick={() => pickInputs('files')}>
           Open file…
         </Button>
       </header>
@@ -46,12 +48,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
       <ModelBanner />
 
       <div className="compose-editor">
-        <CodeEditor
-          text={draft.text}
-          name={draft.name}
-          isActive={!hidden}
-          onChange={(text, isReplaced) => changeDraft(isReplaced ? { text, name: null } : { text })}
-        />
+        <CodeEditor text={draft.text} name={draft.name} isActive={!hidden} onChange={editText} />
         {!draft.text && (
           <div className="compose-invitation empty">
             <ClipboardPaste size={28} strokeWidth={1.25} />
@@ -60,7 +57,9 @@ export function Composer({ hidden }: { hidden: boolean }) {
               Reviewers look for problems, skeptics try to refute them, and what survives gets a small, checked edit.
               {!usesEndpoint && ' Your code stays on this machine.'}
             </p>
-            <Button onClick={() => openInEditor({ name: 'orders.py', text: example })}>Try an example</Button>
+            <Button onClick={() => open({ kind: 'text', file: { name: 'orders.py', text: example } })}>
+              Try an example
+            </Button>
           </div>
         )}
       </div>
@@ -81,7 +80,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
         />
         <div className="compose-options">
           <Options draft={draft} hasModel={hasModel} />
-          <Button type="submit" variant="primary" disabled={!draft.text}>
+          <Button type="submit" variant="primary" disabled={!hasInput(draft)}>
             Review <kbd aria-hidden>{shortcut('↩')}</kbd>
           </Button>
         </div>

@@ -1,51 +1,105 @@
 import type { CallArgument } from '../../shared/api'
-import type { Domain, Effort, ReviewRequest } from '../../shared/request'
+import type { GrantedFolder, Opened, Selection } from '../../shared/calls/inputs'
+import type { Domain, Effort, GitTarget, ReviewRequest } from '../../shared/request'
 
 /** A review that is being written. */
 export interface Draft {
   readonly text: string
   /** Of the file that the text came from. */
   readonly name: string | null
+  /** What is reviewed in place of the text. */
+  readonly selection: Selection | null
+  /** For a repository; null for its files. A pull request's number is 0 until one is typed. */
+  readonly target: GitTarget | null
+  readonly project: GrantedFolder | null
+  readonly usesProject: boolean
+  /** The review to compare with. */
+  readonly previous: string | null
   readonly task: string
   readonly domain: Domain | 'auto'
   readonly effort: Effort
   readonly passes: number
+  /** None leaves the choice to the effort. */
+  readonly agents: readonly string[]
+  readonly revise: boolean
   readonly trustModel: boolean
+  readonly testCommand: string
 }
 
-export const BLANK_DRAFT: Draft = {
+/** All that belongs to one input, and must not carry over to the next. */
+export const NO_INPUT = {
   text: '',
   name: null,
+  selection: null,
+  target: null,
+  project: null,
+  usesProject: false,
+  previous: null,
+  agents: [],
+  testCommand: '',
+} satisfies Partial<Draft>
+
+export const BLANK_DRAFT: Draft = {
+  ...NO_INPUT,
   task: '',
   domain: 'auto',
   effort: 'standard',
   passes: 2,
+  revise: true,
   trustModel: false,
 }
 
-export const requestOf = ({
-  text,
-  name,
+export function inputOf(opened: Exclude<Opened, { kind: 'model' }>): Partial<Draft> {
+  const file = opened.kind === 'text' ? opened.file : opened.selection.file
+  const chosen = opened.kind === 'chosen' && { selection: opened.selection, target: opened.target }
+  return { ...NO_INPUT, ...chosen, text: file?.text ?? '', name: file?.name || null, project: opened.project ?? null }
+}
+
+export const hasInput = ({ text, selection, target }: Draft): boolean =>
+  selection ? !(target?.kind === 'pr' && target.number < 1) : text !== ''
+
+type Request = CallArgument<'startReview'>
+
+function subjectOf({ text, name, selection, target }: Draft): Request['input'] {
+  if (!selection) return { kind: 'paste', text, name: name ?? undefined }
+  return target ? { kind: 'changes', grant: selection.grant, target } : { kind: 'files', grant: selection.grant }
+}
+
+export const requestOf = (draft: Draft): Request => ({
+  input: subjectOf(draft),
+  project: draft.usesProject ? draft.project?.grant : undefined,
+  previous: draft.previous ?? undefined,
+  task: draft.task.trim() || undefined,
+  domain: draft.domain === 'auto' ? undefined : draft.domain,
+  effort: draft.effort,
+  passes: draft.passes,
+  agents: draft.agents.length ? [...draft.agents] : undefined,
+  revise: draft.revise,
+  trustModel: draft.trustModel,
+  testCommand: (draft.selection && draft.testCommand.trim()) || undefined,
+})
+
+/** A request's settings, and its text if it is a paste. Files need a new grant from the host. */
+export const draftOf = ({
+  input,
   task,
   domain,
   effort,
   passes,
+  agents,
+  revise,
   trustModel,
-}: Draft): CallArgument<'startReview'> => ({
-  input: { kind: 'paste', text, name: name ?? undefined },
-  task: task.trim() || undefined,
-  domain: domain === 'auto' ? undefined : domain,
-  effort,
-  passes,
-  trustModel,
-})
-
-export const draftOf = ({ input, task, domain, effort, passes, trustModel }: ReviewRequest): Draft => ({
+  test,
+}: ReviewRequest): Draft => ({
+  ...NO_INPUT,
   text: input.kind === 'paste' ? input.text : '',
   name: (input.kind === 'paste' && input.name) || null,
   task: task ?? '',
   domain: domain ?? 'auto',
   effort,
   passes,
+  agents: agents ?? [],
+  revise,
   trustModel,
+  testCommand: test?.command ?? '',
 })

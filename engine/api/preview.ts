@@ -1,0 +1,43 @@
+import { setImmediate } from 'node:timers/promises'
+import type { Preview } from '../../shared/calls/inputs'
+import type { ReviewRequest } from '../../shared/request'
+import type { SourceFile } from '../../shared/source'
+import { planReview } from '../intake/plan'
+import { reviewerNames } from '../prompts/roster'
+import { piecesForPreview } from '../review/pieces'
+import { changedLineCount } from '../review/scope'
+import type { ReviewService } from '../service'
+
+function colourAs([file]: readonly SourceFile[]): string {
+  if (file?.change) return 'paste.diff'
+  if (file?.cells) return 'paste.json'
+  return file?.shown ? 'paste.md' : (file?.path ?? '')
+}
+
+export async function previewReview(
+  request: ReviewRequest,
+  service: ReviewService,
+  signal: AbortSignal,
+): Promise<Preview> {
+  const plan = await planReview(request, signal)
+  // The host has a window to answer between the two steps.
+  await setImmediate(undefined, { signal })
+  const pieces = piecesForPreview(plan, request)
+  return {
+    files: plan.files.map((file) => ({
+      path: file.path,
+      language: file.language,
+      domain: file.domain,
+      lines: changedLineCount([file]),
+      status: file.status ?? null,
+      adviceOnly: file.adviceOnly ?? false,
+    })),
+    skipped: plan.skipped,
+    rules: plan.project.rules.map(({ source }) => source),
+    reviewers: plan.agents,
+    roster: reviewerNames(plan.project),
+    pieces: pieces.length,
+    seconds: null,
+    colourAs: colourAs(plan.files),
+  }
+}

@@ -1,0 +1,21 @@
+import type { ReviewState } from '../../shared/state'
+import { ask, changeDraft, show } from '../app/actions'
+import { host } from '../app/host'
+import { draftOf, inputOf } from './draft'
+
+/** Puts a review's inputs and settings back in the composer, to be compared with it. A paste comes back revised. */
+export async function reviewAgain({ id, request, passes }: ReviewState): Promise<void> {
+  const opened = await ask(host.reopenInputs({ review: id }))
+  if (!request || !opened || opened.kind === 'model') return
+  const { agents, testCommand, ...settings } = draftOf(request)
+  changeDraft({
+    ...settings,
+    ...inputOf(opened),
+    agents,
+    testCommand,
+    usesProject: request.root !== undefined,
+    // One that never began has nothing to compare with.
+    previous: passes.length ? id : (request.previous ?? null),
+  })
+  show(null)
+}
