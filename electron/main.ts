@@ -7,7 +7,7 @@ import { watchLibrary } from '../engine/api/watch-library'
 import { ReviewService } from '../engine/service'
 import { ModelLibrary } from '../models/library/library'
 import { NativeDesktop } from './desktop'
-import { followDownloads } from './downloads'
+import { Dock } from './dock'
 import { serveApi } from './ipc'
 import { Memory } from './memory'
 import { installMenus } from './menu'
@@ -37,11 +37,15 @@ async function main(): Promise<void> {
   const service = new ReviewService(library)
   const memory = new Memory()
   const window = new AppWindow(join(built, 'preload', 'preload.cjs'), memory)
+  const dock = new Dock(window)
 
+  service.subscribe(({ type, review }) => {
+    if (type !== 'call-progress') dock.followReview(service.journalOf(review).state)
+  })
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   watchLibrary(library, (state) => {
     window.send('library', state)
-    followDownloads(state)
+    dock.followLibrary(state)
   })
   serveApi(createHandlers(service, library, new NativeDesktop(window, memory)), (path) => openDropped(library, path))
   disposeBeforeQuit(service)

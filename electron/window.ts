@@ -51,8 +51,9 @@ export class AppWindow {
     this.send(name, payload)
   }
 
-  /** From 0 to 1; more for work of unknown length, and -1 for none. */
+  /** From 0 to 1, or -1 for none. */
   setProgress(fraction: number): void {
+    if (fraction === this.#progress) return
     this.#progress = fraction
     this.#window?.setProgressBar(fraction)
   }

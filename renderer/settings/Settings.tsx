@@ -5,6 +5,8 @@ import { host } from '../app/host'
 import { Button } from '../ui/Button'
 import { Page, Section } from '../ui/layout'
 import { EndpointForm } from './EndpointForm'
+import { General } from './General'
+import { Setting } from './Setting'
 import './settings.css'
 
 const IDLE_MINUTES = [2, 5, 10, 30, 60, 240]
@@ -13,7 +15,8 @@ export function Settings({ library }: { library: LibraryState }) {
   const { idleMinutes, modelsFolder } = library.settings
   const idleChoices = [...new Set([...IDLE_MINUTES, idleMinutes])].sort((a, b) => a - b)
   return (
-    <Page title="Settings" subtitle="Shared with the crosscheck command">
+    <Page title="Settings" subtitle="Models, the endpoint and dismissals are shared with the crosscheck command">
+      <General />
       <Section title="Models on this machine">
         <div className="group">
           <div>
@@ -29,27 +32,21 @@ export function Settings({ library }: { library: LibraryState }) {
               <Button onClick={() => ask(host.setModelsFolder('pick'))}>Change…</Button>
             </div>
           </div>
-          <div>
-            <div className="row">
-              <div className="grow">
-                <h3>Unload when idle</h3>
-                <p className="small muted">Gives the memory back. The next review loads the model again.</p>
-              </div>
-              <div className="option">
-                <select
-                  aria-label="Unload when idle"
-                  value={idleMinutes}
-                  onChange={({ target }) => ask(host.setIdleMinutes(Number(target.value)))}
-                >
-                  {idleChoices.map((minutes) => (
-                    <option key={minutes} value={minutes}>
-                      After {count(minutes, 'minute')}
-                    </option>
-                  ))}
-                </select>
-              </div>
+          <Setting title="Unload when idle" hint="Gives the memory back. The next review loads the model again.">
+            <div className="option">
+              <select
+                aria-label="Unload when idle"
+                value={idleMinutes}
+                onChange={({ target }) => ask(host.setIdleMinutes(Number(target.value)))}
+              >
+                {idleChoices.map((minutes) => (
+                  <option key={minutes} value={minutes}>
+                    After {count(minutes, 'minute')}
+                  </option>
+                ))}
+              </select>
             </div>
-          </div>
+          </Setting>
         </div>
       </Section>
       <Section title="Endpoint">

@@ -1,0 +1,56 @@
+import { app, Notification, powerSaveBlocker } from 'electron'
+import type { LibraryState } from '../shared/library'
+import type { ReviewState } from '../shared/state'
+import type { AppWindow } from './window'
+import { dockProgress, downloadProgress, NO_PROGRESS, notificationFor, reviewProgress } from './work'
+
+/** While a review or a download runs, the Dock shows how far it is and the Mac stays awake. */
+export class Dock {
+  readonly #reviews = new Map<string, number>()
+  /** A notification that is garbage-collected no longer answers a click. */
+  readonly #notifications = new Set<Notification>()
+  #download: number | null = null
+  #blocker: number | undefined
+
+  constructor(private readonly window: AppWindow) {}
+
+  followLibrary(library: LibraryState): void {
+    this.#download = downloadProgress(library)
+    this.#update()
+  }
+
+  followReview(review: ReviewState): void {
+    const { id, ending } = review
+    if (!ending) this.#reviews.set(id, Math.max(this.#reviews.get(id) ?? 0, reviewProgress(review)))
+    else if (this.#reviews.delete(id) && !this.window.isFocused) this.#notify(review)
+    this.#update()
+  }
+
+  #update(): void {
+    const progress = dockProgress([...this.#reviews.values()], this.#download)
+    this.window.setProgress(progress)
+    if (progress !== NO_PROGRESS) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension')
+    else if (this.#blocker !== undefined) {
+      powerSaveBlocker.stop(this.#blocker)
+      this.#blocker = undefined
+    }
+  }
+
+  #notify(review: ReviewState): void {
+    const words = notificationFor(review)
+    if (!words) return
+    const bounce = () => void app.dock?.bounce('informational')
+    if (Notification.isSupported()) this.#post(new Notification(words), review.id, bounce)
+    else bounce()
+  }
+
+  #post(notification: Notification, review: string, onFailure: () => void): void {
+    const forget = () => this.#notifications.delete(notification)
+    this.#notifications.add(notification)
+    notification.on('click', () => void this.window.present('reveal', review))
+    // An unsigned app may not notify.
+    notification.on('failed', onFailure)
+    notification.on('click', forget).on('close', forget).on('failed', forget)
+    notification.show()
+  }
+}
