@@ -4,17 +4,7 @@ import { join, sep } from 'node:path'
 export const APP_SCHEME = 'crosscheck'
 export const APP_URL = `${APP_SCHEME}://app/`
 
-export const CONTENT_SECURITY_POLICY = [
-  "default-src 'none'",
-  "script-src 'self'",
-  // CodeMirror writes its own style element.
-  "style-src 'self' 'unsafe-inline'",
-  // CodeMirror's styles hold a few inline images.
-  'img-src data:',
-  "base-uri 'none'",
-  "form-action 'none'",
-  "frame-ancestors 'none'",
-].join('; ')
+export { CONTENT_SECURITY_POLICY } from '../shared/content-security'
 
 export const isAppUrl = (url: string): boolean => url.startsWith(APP_URL)
 
