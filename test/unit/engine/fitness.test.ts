@@ -73,7 +73,7 @@ test("a newer version's results are left alone", async () => {
 
 test.each([
   [0, /passed the model check/, RIGHT, 9],
-  [3, /failed the model check.*Try/, {}, 2],
+  [3, /failed the model check.*(models pull|--endpoint)/, {}, 2],
 ])('"models check" exits with %i, and always asks afresh', async (status, words, script, calls) => {
   const server = await scriptedEndpoint(script)
   onTestFinished(server.close)
