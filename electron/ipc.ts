@@ -2,11 +2,11 @@ import { ipcMain } from 'electron'
 import { z } from 'zod'
 import { answer } from '../engine/api/answer'
 import { CALLS, type CallName, type Handlers } from '../shared/api'
-import type { Dropped } from '../shared/calls/inputs'
+import type { Opened } from '../shared/calls/inputs'
 import { type CallChannel, channel } from './channels'
 import { isAppUrl } from './policy'
 
-const DroppedPath = z.string().min(1, 'That item is not a file on disk. Save it first, or paste its text.')
+const DroppedPaths = z.array(z.string().min(1, 'That item is not a file on disk. Save it first, or paste its text.'))
 
 function serve<Argument>(name: CallChannel, schema: z.ZodType<Argument>, handler: (argument: Argument) => unknown) {
   ipcMain.handle(channel(name), ({ senderFrame }, argument: unknown) => {
@@ -17,10 +17,10 @@ function serve<Argument>(name: CallChannel, schema: z.ZodType<Argument>, handler
   })
 }
 
-export function serveApi(handlers: Handlers, openDropped: (path: string) => Promise<Dropped>): void {
+export function serveApi(handlers: Handlers, openDropped: (paths: string[]) => Promise<Opened>): void {
   for (const name of Object.keys(CALLS) as CallName[]) {
     // `Handlers` pairs each handler with its schema; a loop over the names loses sight of that.
     serve<unknown>(name, CALLS[name].argument, handlers[name] as (argument: unknown) => unknown)
   }
-  serve('openDropped', DroppedPath, openDropped)
+  serve('openDropped', DroppedPaths, openDropped)
 }

@@ -1,11 +1,15 @@
 import { join } from 'node:path'
-import { app } from 'electron'
+import { app, nativeTheme } from 'electron'
+import { z } from 'zod'
+import { answer } from '../engine/api/answer'
 import { batched } from '../engine/api/batch'
 import { createHandlers } from '../engine/api/handlers'
-import { openDropped } from '../engine/api/inputs'
+import { Inputs } from '../engine/api/inputs'
 import { watchLibrary } from '../engine/api/watch-library'
+import { openDoor } from '../engine/door/server'
 import { ReviewService } from '../engine/service'
 import { ModelLibrary } from '../models/library/library'
+import { gatherPaths, pathsIn } from './arrivals'
 import { NativeDesktop } from './desktop'
 import { Dock } from './dock'
 import { serveApi } from './ipc'
@@ -15,54 +19,80 @@ import { lockDownApp, servePage } from './security'
 import { AppWindow } from './window'
 
 const EVENT_BATCH_MS = 50
+const Paths = z.array(z.string())
 
 /** Native threads that are still generating when the process ends would crash it, so the quit waits for them. */
-function disposeBeforeQuit(service: ReviewService): void {
+function disposeBeforeQuit(dispose: () => Promise<unknown>): void {
   let isDisposing = false
   app.on('will-quit', (event) => {
     event.preventDefault()
     if (isDisposing) return
     isDisposing = true
-    void service
-      .dispose()
+    void dispose()
       .catch((error: unknown) => console.error(error))
       .then(() => app.exit())
   })
 }
 
-async function main(): Promise<void> {
+/** Dock drops, Open With and Open Recent all come as `open-file`, which can fire before the app is ready. */
+function receivePaths(window: AppWindow, inputs: Inputs, ownPaths: string[]): void {
+  const arrive = gatherPaths(app.whenReady(), async (paths) =>
+    window.present('opened', await answer(Paths, (paths) => inputs.open(paths), paths)),
+  )
+  app.on('open-file', (event, path) => {
+    event.preventDefault()
+    arrive(path)
+  })
+  app.on('second-instance', (_event, _argv, _cwd, handed) => {
+    void app.whenReady().then(() => window.show())
+    for (const path of z.object({ paths: Paths }).safeParse(handed).data?.paths ?? []) arrive(path)
+  })
+  for (const path of ownPaths) arrive(path)
+}
+
+async function main(paths: string[]): Promise<void> {
   lockDownApp()
   const built = join(app.getAppPath(), 'out')
   const library = new ModelLibrary('the Crosscheck app')
   const service = new ReviewService(library)
   const memory = new Memory()
   const window = new AppWindow(join(built, 'preload', 'preload.cjs'), memory)
+  const desktop = new NativeDesktop(window, memory)
+  const inputs = new Inputs(library, desktop)
   const dock = new Dock(window)
 
+  service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   service.subscribe(({ type, review }) => {
     if (type !== 'call-progress') dock.followReview(service.journalOf(review).state)
   })
-  service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   watchLibrary(library, (state) => {
     window.send('library', state)
     dock.followLibrary(state)
   })
-  serveApi(createHandlers(service, library, new NativeDesktop(window, memory)), (path) => openDropped(library, path))
-  disposeBeforeQuit(service)
+  serveApi(createHandlers(service, library, desktop, inputs), (dropped) => inputs.open(dropped))
+  receivePaths(window, inputs, paths)
+  app.on('before-quit', () => window.prepareToQuit())
   app.on('window-all-closed', () => {
     if (process.platform !== 'darwin') app.quit()
   })
 
-  app.on('before-quit', () => window.prepareToQuit())
-
   await app.whenReady()
+  nativeTheme.themeSource = memory.read().appearance
   servePage(join(built, 'renderer'))
   installMenus((command) => void window.present('command', command))
   app.on('activate', () => window.show())
-  app.on('second-instance', () => window.show())
   window.show()
+
+  const door = window.loaded.then(() => openDoor(service, library, { onReview: (id) => window.send('reveal', id) }))
+  disposeBeforeQuit(async () => {
+    await (await door).close()
+    await service.dispose()
+  })
+  await window.loaded
+  if (!app.isPackaged) app.dock?.setIcon(join(app.getAppPath(), 'build', 'icon.png'))
 }
 
-// A second instance would load the model a second time.
-if (app.requestSingleInstanceLock()) void main()
+// A second instance would load the model a second time. It hands over its paths itself, as Chromium reorders `argv`.
+const paths = pathsIn(process.argv, process.cwd(), !process.defaultApp)
+if (app.requestSingleInstanceLock({ paths })) void main(paths)
 else app.quit()
