@@ -5,6 +5,8 @@ import { CrosscheckError, describeIssues } from '../shared/errors'
 import { EndpointSettings } from '../shared/settings'
 import { StatusLine } from './progress'
 
+const SAME_INTERRUPT_MS = 1000
+
 export function wholeNumber(value: string): number {
   if (!/^-?\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.')
   return Number(value)
@@ -51,8 +53,8 @@ export async function withLibrary<Result>(
   for (const name of ['SIGINT', 'SIGTERM']) {
     process.on(name, function stop() {
       interrupt.abort(new CrosscheckError('model', 'Stopped.'))
-      // Not `once`: node-llama-cpp's listener runs next, and ends the process if it finds itself alone.
-      setImmediate(() => process.off(name, stop))
+      // Not `once`: npm passes the same Ctrl-C on again, and node-llama-cpp's listener ends the process if it is alone.
+      setTimeout(() => process.off(name, stop), SAME_INTERRUPT_MS).unref()
     })
   }
   try {

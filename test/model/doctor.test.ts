@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { dataFolder } from '../../models/home'
 import { crosscheck, scratchFolder } from '../support/command'
+import { homeWithStarter } from './support'
 
 test('the doctor measures the model, and traces every call of a review', async () => {
   const cwd = scratchFolder()
   const { stdout, status } = await crosscheck(['doctor', '--model', 'starter', '--trace'], {
     cwd,
-    env: { CROSSCHECK_HOME: dataFolder() },
+    env: { CROSSCHECK_HOME: await homeWithStarter() },
   })
   expect(status).toBe(0)
   for (const label of ['Chip', 'Memory', 'Fit', 'Back end', 'Generation speed']) expect(stdout).toContain(`${label}:`)

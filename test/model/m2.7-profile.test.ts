@@ -1,7 +1,8 @@
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
 import { catalogueEntry } from '../../models/catalogue'
 import { ModelLibrary } from '../../models/library/library'
+import { scratchFolder } from '../support/command'
 import { edit, kindOf, problem, report, reviewWith, scriptedModel } from '../support/scripted-model'
 
 const data = process.env.CROSSCHECK_TEST_DATA
@@ -9,6 +10,7 @@ const data = process.env.CROSSCHECK_TEST_DATA
 test.skipIf(!data)(
   "M2.7's profile takes every stage through thought and answer on its architecture",
   async ({ onTestFinished }) => {
+    vi.stubEnv('CROSSCHECK_HOME', scratchFolder())
     const library = new ModelLibrary('a test')
     onTestFinished(() => library.dispose())
     const options = { signal: new AbortController().signal, onProgress() {} }

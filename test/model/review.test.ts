@@ -2,12 +2,12 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
-import { expect, test } from 'vitest'
-import { dataFolder } from '../../models/home'
+import { expect, test, vi } from 'vitest'
 import { ModelLibrary } from '../../models/library/library'
 import { ReviewResult } from '../../shared/result'
 import { COMMAND, crosscheck } from '../support/command'
 import { kindOf, problem, report, reviewWith, scriptedModel, vote } from '../support/scripted-model'
+import { homeWithStarter } from './support'
 
 test('the command prints a whole result from real inference, and its progress apart', async () => {
   const args = [
@@ -21,9 +21,10 @@ test('the command prints a whole result from real inference, and its progress ap
     'quick',
     '--no-revise',
   ]
-  const { stdout, stderr, status } = await crosscheck(args, { env: { CROSSCHECK_HOME: dataFolder() } })
+  const { stdout, stderr, status } = await crosscheck(args, { env: { CROSSCHECK_HOME: await homeWithStarter() } })
   const result = ReviewResult.parse(JSON.parse(stdout))
-  expect(status).toBe({ 'CHANGES REQUESTED': 1, INCOMPLETE: 3 }[result.verdict] ?? 0)
+  expect(result).toMatchObject({ verdict: 'CHANGES REQUESTED', fitness: { kind: 'unfit' }, confidence: 'low' })
+  expect(status).toBe(1)
   expect(result.code).toBe(readFileSync('examples/orders.py', 'utf8'))
   expect(Object.keys(result.summary)).toEqual(['correctness', 'domain'])
   expect(result.usage.output_tokens).toBeGreaterThan(0)
@@ -32,6 +33,8 @@ test('the command prints a whole result from real inference, and its progress ap
 })
 
 test('handed a finding, the starter votes on it and attempts an edit', async ({ onTestFinished }) => {
+  vi.stubEnv('CROSSCHECK_HOME', await homeWithStarter())
+  onTestFinished(() => vi.unstubAllEnvs())
   const library = new ModelLibrary('a test')
   onTestFinished(() => library.dispose())
   const { model: starter } = await library.acquire('starter', { signal: new AbortController().signal, onProgress() {} })
@@ -61,17 +64,15 @@ test('handed a finding, the starter votes on it and attempts an edit', async ({ 
   expect(events.filter(({ type }) => type === 'edit-accepted' || type === 'edit-rejected')).not.toEqual([])
 })
 
-test('Ctrl-C stops the model and still prints a result', async () => {
-  const child = spawn(process.execPath, [
-    COMMAND,
-    'review',
-    'examples/orders.py',
-    '--model',
-    'starter',
-    '--format',
-    'json',
-  ])
-  child.stderr.on('data', (chunk) => String(chunk).includes('Pass 1: review') && child.kill('SIGINT'))
+test('Ctrl-C, also when npm passes it on again, stops the model and still prints a result', async () => {
+  const args = ['review', 'examples/orders.py', '--model', 'starter', '--trust-model', '--format', 'json']
+  const env = { ...process.env, CROSSCHECK_HOME: await homeWithStarter() }
+  const child = spawn(process.execPath, [COMMAND, ...args], { env })
+  child.stderr.on('data', (chunk) => {
+    if (!String(chunk).includes('Pass 1: review')) return
+    child.kill('SIGINT')
+    setTimeout(() => child.kill('SIGINT'), 5)
+  })
   const [stdout] = await Promise.all([text(child.stdout), once(child, 'close')])
   expect(JSON.parse(stdout).incomplete).toContain('The review was stopped.')
 })

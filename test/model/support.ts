@@ -1,9 +1,12 @@
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { afterAll, vi } from 'vitest'
+import { modelsFolder } from '../../models/home'
 import { ModelHost } from '../../models/host'
 import type { AnswerSchema, Call } from '../../models/model'
+import { ensureStarter } from '../../models/starter/starter'
+import { scratchFolder } from '../support/command'
 
 export const TOY_MODEL =
   process.env.CROSSCHECK_TEST_DATA && join(process.env.CROSSCHECK_TEST_DATA, 'models/toy-minimax-m2.gguf')
@@ -18,6 +21,14 @@ export function hostIn(home: string, options = {}) {
   const host = new ModelHost({ holder: 'a test', idleMs: () => Infinity, onChange: () => {}, ...options })
   vi.stubEnv('CROSSCHECK_HOME', before)
   return host
+}
+
+/** A data folder for one test that holds only the starter, so that the developer's history and settings stay out of it. */
+export async function homeWithStarter() {
+  await ensureStarter(opening)
+  const home = scratchFolder()
+  symlinkSync(modelsFolder(), join(home, 'models'))
+  return home
 }
 
 /** Lasts for a whole file or `describe`. */
