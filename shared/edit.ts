@@ -27,8 +27,8 @@ export const isSameSplice = (a: Splice, b: Splice): boolean =>
 export function splicesOf(edits: readonly Edit[], path: string): Splice[] {
   return edits
     .flatMap((edit) => (edit.file === path ? edit.splices : []))
-    .filter((splice, index, all) => all.findIndex((other) => isSameSplice(splice, other)) === index)
     .sort((a, b) => a.from - b.from || a.to - b.to)
+    .filter((splice, index, all) => index === 0 || !isSameSplice(splice, all[index - 1] as Splice))
 }
 
 /** The splices must be in order and must not overlap. */

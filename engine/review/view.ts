@@ -35,6 +35,7 @@ export function draftIn({ drafts }: View, path: string): ViewedDraft {
 /** The views of one pass, or of one round of its edits, made as they are needed. */
 export class Views {
   readonly #made = new Map<number | string, View>()
+  readonly #byFinding = new Map<string, View>()
   readonly #pieces: readonly Piece[]
   readonly #edits: readonly Edit[]
 
@@ -58,7 +59,13 @@ export class Views {
   }
 
   /** The view that a finding was made in, or for a rule's, the one that shows its lines. */
-  showing({ piece, file, lines }: Report): View {
+  showing(report: Report): View {
+    const view = this.#byFinding.get(report.id) ?? this.#find(report)
+    this.#byFinding.set(report.id, view)
+    return view
+  }
+
+  #find({ piece, file, lines }: Report): View {
     const holdsIt = ({ path, ranges }: Piece[number]) =>
       path === file && ranges.some((range) => !lines || gapBetween(range, lines) === 0)
     const index = piece ?? this.#pieces.findIndex((parts) => parts.some(holdsIt))
