@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit'
+import { memoize, sumBy } from 'es-toolkit'
 import { applySplices, type Edit, isSameSplice, revisedText, type Splice, splicesOf } from '../../shared/edit'
 import { lineOffsets, linesAt, splitLines, toLf } from '../../shared/lines'
 import type { LineRange, SourceFile } from '../../shared/source'
@@ -29,6 +29,11 @@ function placements({ file, edits }: Draft): (Span & { splice: Splice })[] {
   })
 }
 
+/** A file with hundreds of findings is asked for its lines as many times. */
+const offsetsOf = memoize((file: SourceFile) => lineOffsets(file.text), {
+  cache: new WeakMap() as Map<SourceFile, number[]>,
+})
+
 /** Where a span of the draft lies in the text as submitted. New text maps to the lines that it replaced. */
 export function submittedLines(draft: Draft, span: Span): LineRange {
   const placed = placements(draft)
@@ -39,7 +44,7 @@ export function submittedLines(draft: Draft, span: Span): LineRange {
     return offset - shift + (side === 'to' ? 1 : 0)
   }
   const last = Math.max(span.from, span.to - 1)
-  return linesAt(lineOffsets(draft.file.text), { from: back(span.from, 'from'), to: back(last, 'to') })
+  return linesAt(offsetsOf(draft.file), { from: back(span.from, 'from'), to: back(last, 'to') })
 }
 
 export interface DraftLine {
