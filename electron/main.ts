@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { app, nativeTheme } from 'electron'
 import { z } from 'zod'
-import { answer } from '../engine/api/answer'
 import { batched } from '../engine/api/batch'
 import { createHandlers } from '../engine/api/handlers'
 import { Inputs } from '../engine/api/inputs'
@@ -9,6 +8,7 @@ import { watchLibrary } from '../engine/api/watch-library'
 import { openDoor } from '../engine/door/server'
 import { ReviewService } from '../engine/service'
 import { ModelLibrary } from '../models/library/library'
+import { messageOf } from '../shared/errors'
 import { gatherPaths, pathsIn } from './arrivals'
 import { NativeDesktop } from './desktop'
 import { Dock } from './dock'
@@ -19,7 +19,7 @@ import { lockDownApp, servePage } from './security'
 import { AppWindow } from './window'
 
 const EVENT_BATCH_MS = 50
-const Paths = z.array(z.string())
+const Handed = z.object({ paths: z.array(z.string()) })
 
 /** Native threads that are still generating when the process ends would crash it, so the quit waits for them. */
 function disposeBeforeQuit(dispose: () => Promise<unknown>): void {
@@ -36,8 +36,11 @@ function disposeBeforeQuit(dispose: () => Promise<unknown>): void {
 
 /** Dock drops, Open With and Open Recent all come as `open-file`, which can fire before the app is ready. */
 function receivePaths(window: AppWindow, inputs: Inputs, ownPaths: string[]): void {
-  const arrive = gatherPaths(app.whenReady(), async (paths) =>
-    window.present('opened', await answer(Paths, (paths) => inputs.open(paths), paths)),
+  const arrive = gatherPaths(app.whenReady(), (paths) =>
+    inputs.open(paths).then(
+      (opened) => window.present('opened', opened),
+      (error: unknown) => window.present('problem', messageOf(error)),
+    ),
   )
   app.on('open-file', (event, path) => {
     event.preventDefault()
@@ -45,7 +48,7 @@ function receivePaths(window: AppWindow, inputs: Inputs, ownPaths: string[]): vo
   })
   app.on('second-instance', (_event, _argv, _cwd, handed) => {
     void app.whenReady().then(() => window.show())
-    for (const path of z.object({ paths: Paths }).safeParse(handed).data?.paths ?? []) arrive(path)
+    for (const path of Handed.safeParse(handed).data?.paths ?? []) arrive(path)
   })
   for (const path of ownPaths) arrive(path)
 }

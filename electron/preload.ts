@@ -5,9 +5,11 @@ import { type CallChannel, channel } from './channels'
 const caller = (name: CallChannel) => (argument: unknown) => ipcRenderer.invoke(channel(name), argument)
 
 // The page may begin to listen a moment after it has loaded, and what the user opened must not be lost meanwhile.
-const early: Pushes['opened'][] = []
-const hold = (_event: unknown, opened: Pushes['opened']) => early.push(opened)
-ipcRenderer.on(channel('opened'), hold)
+const held = new Map<keyof Pushes, unknown[]>()
+for (const name of ['opened', 'problem', 'reveal', 'command'] as const) {
+  held.set(name, [])
+  ipcRenderer.on(channel(name), (_event, payload: unknown) => held.get(name)?.push(payload))
+}
 
 const api = {
   ...Object.fromEntries(Object.keys(CALLS).map((name) => [name, caller(name as CallName)])),
@@ -16,10 +18,9 @@ const api = {
   on(name, listener) {
     const relay = (_event: unknown, payload: Pushes[typeof name]) => listener(payload)
     ipcRenderer.on(channel(name), relay)
-    if (name === 'opened') {
-      ipcRenderer.removeListener(channel(name), hold)
-      for (const opened of early.splice(0)) ipcRenderer.emit(channel(name), null, opened)
-    }
+    const early = held.get(name) ?? []
+    held.delete(name)
+    for (const payload of early) listener(payload as Pushes[typeof name])
     return () => void ipcRenderer.removeListener(channel(name), relay)
   },
 } satisfies Pick<Api<File>, 'openDropped' | 'on'>

@@ -8,9 +8,12 @@ const CONTENT_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'te
 /** Must run before the app is ready. */
 export function lockDownApp(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: APP_SCHEME, privileges: { standard: true, secure: true } }])
+  // Covers what `webRequest` never sees, such as preconnects and WebRTC over TCP. Node, which downloads models, is apart.
+  app.commandLine.appendSwitch('host-resolver-rules', 'MAP * ~NOTFOUND')
   app.on('web-contents-created', (_event, contents) => {
     contents.on('will-navigate', (event) => event.preventDefault())
     contents.on('will-attach-webview', (event) => event.preventDefault())
+    contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp')
     contents.setWindowOpenHandler(() => ({ action: 'deny' }))
   })
 }
@@ -23,6 +26,7 @@ export function servePage(root: string): void {
     grant(isPermitted(permission, requestingUrl)),
   )
   defaultSession.setPermissionCheckHandler((_contents, permission, origin) => isPermitted(permission, origin))
+  defaultSession.on('will-download', (event) => event.preventDefault())
   defaultSession.webRequest.onBeforeRequest(({ url }, decide) => decide({ cancel: !isAppUrl(url) }))
 
   protocol.handle(APP_SCHEME, async ({ url }) => {

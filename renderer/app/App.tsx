@@ -1,4 +1,5 @@
 import { X } from 'lucide-react'
+import { useEffect } from 'react'
 import type { Panel } from '../../shared/calls/desktop'
 import { emptyReview } from '../../shared/state'
 import { Composer } from '../compose/Composer'
@@ -10,8 +11,9 @@ import { Settings } from '../settings/Settings'
 import { Sidebar } from '../sidebar/Sidebar'
 import { IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
-import { showProblem } from './actions'
+import { show, showProblem } from './actions'
 import { DropTarget } from './DropTarget'
+import { host } from './host'
 import { useApp } from './store'
 import './app.css'
 
@@ -31,6 +33,8 @@ export function App() {
   const shown = useApp((state) => state.shown)
   const panel = useApp((state) => state.panel)
   const problem = useApp((state) => state.problem)
+  useEffect(() => host.on('reveal', (review) => void show(review)), [])
+  useEffect(() => host.on('problem', showProblem), [])
   return (
     <div className="app">
       <Sidebar />

@@ -36,4 +36,6 @@ export interface DesktopPushes {
   command: Command
   /** The id of a review to put on show. */
   reveal: string
+  /** What went wrong with something that the user did outside the page, such as a drop on the Dock. */
+  problem: string
 }
