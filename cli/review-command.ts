@@ -1,7 +1,6 @@
-import { writeBack } from '../engine/editing/write-back'
+import { handToApp, requestForApp, type StartedReview } from '../engine/door/client'
 import { EXPORTS } from '../engine/export/formats'
 import { finishedResult } from '../engine/export/result'
-import { ReviewService } from '../engine/service'
 import type { ModelLibrary } from '../models/library/library'
 import { revisedText } from '../shared/edit'
 import { CrosscheckError } from '../shared/errors'
@@ -10,6 +9,7 @@ import type { ReviewState } from '../shared/state'
 import { count } from '../shared/words'
 import { describePreview, previewOf } from './dry-run'
 import { VERDICT_STATUS } from './exit-status'
+import { reviewHere } from './local-review'
 import { type Session, withLibrary } from './model-options'
 import { reviewProgress } from './progress'
 import { commandWithReviewOptions, type ReviewFlags } from './review-options'
@@ -25,15 +25,26 @@ export const reviewCommand = commandWithReviewOptions().action(async (paths, fla
     return
   }
 
-  const state = await withLibrary(flags, (library, session) => reviewHere(request, library, session))
+  await withLibrary(flags, async (library, session) => {
+    const review = await begin(request, library, session)
+    try {
+      const state = await review.finish(reviewProgress(session.status), session.signal)
+      report(state, flags)
+      if (flags.write) await writeEdits(state, review)
+    } finally {
+      await review.close()
+    }
+  })
+})
+
+function report(state: ReviewState, flags: ReviewFlags): void {
   if (!state.plan || !state.verdict || !state.rating) {
     if (state.ending?.kind !== 'failed') throw new CrosscheckError('model', 'Stopped before the review began.')
     throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)
   }
   process.stdout.write(outputOf(state, flags.format))
   process.exitCode = VERDICT_STATUS[state.verdict]
-  if (flags.write) await writeEdits(state)
-})
+}
 
 function outputOf(state: ReviewState, format: ReviewFlags['format']): string {
   if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout))
@@ -43,28 +54,23 @@ function outputOf(state: ReviewState, format: ReviewFlags['format']): string {
 }
 
 /** After the result is printed, so that a file which has changed meanwhile costs nothing else. */
-async function writeEdits({ plan, edits, ending }: ReviewState): Promise<void> {
+async function writeEdits({ plan, edits, ending }: ReviewState, review: StartedReview): Promise<void> {
   const say = (line: string) => process.stderr.write(`${printable(line)}\n`)
   if (ending?.kind !== 'done') {
     say('Wrote nothing: the review did not finish.')
     return
   }
-  const revised = (plan?.files ?? [])
-    .map((file) => ({ path: file.path, disk: file.disk, expected: file.text, text: revisedText(file, edits) }))
-    .filter(({ expected, text }) => expected !== text)
-  const changes = revised.flatMap(({ disk, expected, text }) => (disk ? { disk, expected, text } : []))
-  await writeBack(changes)
-  say(`Wrote ${count(changes.length, 'file')}.`)
-  for (const { path } of revised.filter(({ disk }) => !disk)) {
+  say(`Wrote ${count(await review.write(), 'file')}.`)
+  const unwritten = (plan?.files ?? []).filter((file) => !file.disk && revisedText(file, edits) !== file.text)
+  for (const { path } of unwritten) {
     say(`Did not write ${path}: what was reviewed is not a file on disk. Its edits are in the patch.`)
   }
 }
 
-function reviewHere(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session): Promise<ReviewState> {
+async function begin(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session) {
   if (request.test) status.log('The test command will run code that the model has edited, with your permissions.')
-  const service = new ReviewService(library)
-  service.subscribe(reviewProgress(status))
-  const { id, done } = service.start(request)
-  signal.addEventListener('abort', () => service.stop(id))
-  return done.finally(() => service.dispose())
+  const forApp = requestForApp(request, library)
+  const inApp = forApp && (await handToApp(forApp, signal))
+  if (inApp) status.log('Handed to the Crosscheck app, which takes its reviews in turn.')
+  return inApp ?? reviewHere(request, library)
 }

@@ -4,6 +4,7 @@ import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'
 import { connect } from './app/actions'
+import { HostNotice } from './browser/HostNotice'
 import { listenForInputs } from './compose/actions'
 
 listenForInputs()
@@ -12,5 +13,6 @@ void connect()
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <App />
+    <HostNotice />
   </StrictMode>,
 )

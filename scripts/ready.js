@@ -1,4 +1,4 @@
-// Lets every npm script work in a fresh clone: installs the dependencies and, given `cli`, `eval` or `bench`, builds that.
+// Lets every npm script work in a fresh clone: installs the dependencies and, given a target such as `cli`, builds that.
 // Runs before anything is installed, so it uses Node alone. It writes nothing to standard output.
 import { spawnSync } from 'node:child_process'
 import { readdirSync, statSync } from 'node:fs'
@@ -39,6 +39,9 @@ function buildIfStale(script, output, moreSources) {
 }
 
 if (process.argv.includes('cli')) buildIfStale('build:cli', 'out/cli/crosscheck.js', [])
+if (process.argv.includes('page')) {
+  buildIfStale('build:page', 'out/renderer/index.html', ['vite.page.config.ts', ...filesIn('renderer')])
+}
 if (process.argv.includes('eval')) {
   buildIfStale('build:eval', 'out/eval/eval.js', ['vite.eval.config.ts', ...filesIn('bench/eval')])
 }

@@ -36,9 +36,9 @@ const electron = findElectron()
 if (!electron) {
   console.error(`
 Electron could not be downloaded, so the window cannot open. Its installer needs github.com and Node 22.12 or later
-(this is ${process.version}). The same review runs in a terminal without it:
+(this is ${process.version}). The same window opens in a browser tab without it:
 
-  npm run review -- examples/orders.py --model starter
+  npm run start:browser
 `)
   process.exit(3)
 }

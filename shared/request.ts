@@ -19,7 +19,13 @@ export const ReviewInput = z.discriminatedUnion('kind', [
   /** Code, prose, a chat answer or a diff. */
   z.object({ kind: z.literal('paste'), text: z.string(), name: z.string().optional() }),
   /** Files, folders and patches. Relative paths start from `cwd`, or else the process's own. */
-  z.object({ kind: z.literal('paths'), paths: z.array(z.string()).min(1), cwd: z.string().optional() }),
+  z.object({
+    kind: z.literal('paths'),
+    paths: z.array(z.string()).min(1),
+    cwd: z.string().optional(),
+    /** They stand in for files that are out of reach, so no edit is written to them. */
+    copies: z.boolean().optional(),
+  }),
   /** A change in the repository that holds the folder `cwd`. */
   z.object({ kind: z.literal('git'), cwd: z.string(), target: GitTarget }),
 ])

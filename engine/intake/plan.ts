@@ -53,8 +53,10 @@ async function readInput(input: ReviewInput, root: string | undefined, signal: A
   switch (input.kind) {
     case 'paste':
       return readPaste(input, root)
-    case 'paths':
-      return readPaths(input, root, signal)
+    case 'paths': {
+      const intake = await readPaths(input, root, signal)
+      return input.copies ? { ...intake, files: intake.files.map(({ disk: _, ...file }) => file) } : intake
+    }
     case 'git':
       return sift(await readGit(input, signal), 'found')
   }

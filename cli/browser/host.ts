@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import open from 'open'
+import { batched } from '../../engine/api/batch'
+import { createHandlers } from '../../engine/api/handlers'
+import { watchLibrary } from '../../engine/api/watch-library'
+import { openDoor } from '../../engine/door/server'
+import { ReviewService } from '../../engine/service'
+import { ModelLibrary } from '../../models/library/library'
+import { CrosscheckError, messageOf } from '../../shared/errors'
+import { printable } from '../terminal'
+import { browserDesktop } from './desktop'
+import { BrowserInputs, Exchange } from './exchange'
+import { serveSite } from './server'
+import { Tabs } from './tabs'
+import { TerminalInput } from './terminal-input'
+
+const EVENT_BATCH_MS = 50
+/** From the built command. */
+const PAGE = join(import.meta.dirname, '..', 'renderer')
+
+const say = (line: string) => process.stderr.write(`${printable(line)}\n`)
+
+/** Serves the window's page to a browser, until Ctrl-C. */
+export async function hostInBrowser(paths: readonly string[], { opensTab }: { opensTab: boolean }): Promise<void> {
+  if (!existsSync(join(PAGE, 'index.html'))) {
+    throw new CrosscheckError('usage', 'The page has not been built. Run "npm run start:browser".')
+  }
+  const library = new ModelLibrary('Crosscheck in the browser')
+  const service = new ReviewService(library)
+  const tabs = new Tabs()
+  const exchange = new Exchange()
+  process.once('exit', () => exchange.remove())
+  const inputs = new BrowserInputs(library, exchange)
+  const show = async (paths: string[]) => tabs.present('opened', await inputs.open(paths))
+  if (paths.length > 0) await show(paths.map((path) => resolve(path)))
+  const terminal = new TerminalInput(tabs, (path) => void show([path]).catch((error) => say(messageOf(error))))
+
+  service.subscribe(batched(EVENT_BATCH_MS, (events) => tabs.send('events', events)))
+  watchLibrary(library, (state) => tabs.send('library', state))
+  const door = await openDoor(service, library, { onReview: (id) => tabs.send('reveal', id) })
+  const site = await serveSite({
+    page: PAGE,
+    tabs,
+    handlers: createHandlers(service, library, browserDesktop(tabs, terminal, exchange), inputs),
+    openUploads: (files) => inputs.openUploads(files),
+    takeDownload: (name) => exchange.take(name),
+  })
+  const stopped = interruption()
+  say('Crosscheck is at this address, which is its password too:')
+  process.stdout.write(`${site.url}\n`)
+  say('Type a path here to open a folder, a repository or a model. Ctrl-C stops.')
+  if (opensTab) openTab(site.url, exchange).catch(() => say('No browser could be opened. Open the address yourself.'))
+
+  await stopped
+  terminal.close()
+  await Promise.all([site.close(), door.close()])
+  await service.dispose()
+}
+
+/** Through a private file, since any user can read a program's arguments. */
+async function openTab(url: string, { folder }: Exchange): Promise<void> {
+  const path = join(folder, 'crosscheck.html')
+  await writeFile(path, `<!doctype html><title>Crosscheck</title><meta http-equiv="refresh" content="0;url=${url}">`)
+  await open(path)
+}
+
+/** The listeners stay: npm passes on a Ctrl-C that the terminal has sent already, and the second must not cut in. */
+const interruption = () =>
+  new Promise((resolve) => {
+    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, resolve)
+  })
