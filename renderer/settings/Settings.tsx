@@ -2,6 +2,7 @@ import type { LibraryState } from '../../shared/library'
 import { count } from '../../shared/words'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
+import { DismissalList } from '../triage/DismissalList'
 import { Button } from '../ui/Button'
 import { Page, Section } from '../ui/layout'
 import { EndpointForm } from './EndpointForm'
@@ -51,6 +52,9 @@ export function Settings({ library }: { library: LibraryState }) {
       </Section>
       <Section title="Endpoint">
         <EndpointForm library={library} />
+      </Section>
+      <Section title="Dismissed and muted">
+        <DismissalList />
       </Section>
     </Page>
   )
