@@ -1,16 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { CrosscheckError } from '../../shared/errors'
 
-/** Absolute paths that the user chose, and the folder from which they are named. */
-export interface Granted {
-  readonly paths: string[]
-  readonly folder: string
-  /** Set if the paths are one folder. */
-  readonly onlyFolder?: string | undefined
-}
-
 /** The page holds only the ids, so it can ask for nothing that the user did not choose. */
-export class Grants {
+export class Grants<Granted> {
   readonly #granted = new Map<string, Granted>()
 
   give(granted: Granted): string {

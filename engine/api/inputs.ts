@@ -53,9 +53,19 @@ function revisedPaste(pasted: string, { plan, edits }: ReviewState): string {
   return revisedText(first, allEdits)
 }
 
+/** Absolute paths, and the folder from which they are named. */
+interface Chosen {
+  readonly paths: string[]
+  readonly folder: string
+  /** Set if the paths are one folder. */
+  readonly onlyFolder: string | undefined
+  readonly isRepository: boolean
+}
+
 /** Turns what the user picks or drops into grants, and the page's requests back into paths. */
 export class Inputs {
-  readonly #grants = new Grants()
+  readonly #selections = new Grants<Chosen>()
+  readonly #projects = new Grants<string>()
 
   constructor(
     private readonly library: ModelLibrary,
@@ -107,14 +117,15 @@ export class Inputs {
 
   /** The test command in it has not been confirmed yet. */
   requestOf({ input: asked, project, testCommand: command, ...settings }: PageRequest): ReviewRequest {
-    const root = project === undefined ? undefined : this.#grants.redeem(project).folder
+    const root = project === undefined ? undefined : this.#projects.redeem(project)
     if (asked.kind === 'paste') {
       if (command) throw new CrosscheckError('usage', 'A test command needs files. Open them, or remove the command.')
       return { ...settings, input: asked, root }
     }
-    const { paths, folder, onlyFolder } = this.#grants.redeem(asked.grant)
+    const chosen = this.#selections.redeem(asked.grant)
+    const { paths, folder, onlyFolder } = chosen
     const input: ReviewInput =
-      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(onlyFolder, asked.target)
+      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(chosen, asked.target)
     const test = command ? { command, cwd: root ?? onlyFolder ?? folder, seconds: TEST_SECONDS } : undefined
     return { ...settings, input, root, test }
   }
@@ -136,19 +147,20 @@ export class Inputs {
   }
 
   #select(paths: string[], folder: string, { file = null, repository = null, isFolder = true }: Contents): Selection {
-    const grant = this.#grants.give({ paths, folder, onlyFolder: isFolder ? paths[0] : undefined })
+    const onlyFolder = isFolder ? paths[0] : undefined
+    const grant = this.#selections.give({ paths, folder, onlyFolder, isRepository: repository !== null })
     return { grant, folder, names: paths.map((path) => basename(path)), file, repository }
   }
 
   #grantFolder(folder: string): GrantedFolder {
-    return { grant: this.#grants.give({ paths: [], folder }), folder }
+    return { grant: this.#projects.give(folder), folder }
   }
 }
 
 type Contents = Partial<Pick<Selection, 'file' | 'repository'>> & { readonly isFolder?: boolean }
 
-function changesIn(cwd: string | undefined, target: GitTarget): ReviewInput {
-  if (!cwd) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')
+function changesIn({ onlyFolder: cwd, isRepository }: Chosen, target: GitTarget): ReviewInput {
+  if (!cwd || !isRepository) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')
   return { kind: 'git', cwd, target }
 }
 

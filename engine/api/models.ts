@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os'
 import type { ModelLibrary } from '../../models/library/library'
 import type { Handlers } from '../../shared/api'
 import { CrosscheckError } from '../../shared/errors'
@@ -40,6 +41,7 @@ export function modelHandlers(library: ModelLibrary, desktop: Desktop) {
     modelChecks: () => checks.state,
     checkModel: async ({ id }) => checks.check(id === ENDPOINT ? id : (await listed(id)).id),
     stopCheck: ({ id }) => checks.stop(id),
+    memoryInUse: () => ({ residentBytes: process.memoryUsage.rss(), machineBytes: totalmem() }),
     loadModel: () => library.load(),
     cancelLoad: () => library.cancelLoad(),
     unloadModel: () => library.unload(),

@@ -3,9 +3,12 @@ import type { CallState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Badge } from '../ui/Badge'
 import { Fold } from '../ui/layout'
+import { Progress } from '../ui/Progress'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
 import { capitalised } from '../ui/tone'
 import './activity.css'
+
+export const isOver = ({ status }: CallState): boolean => status === 'done' || status === 'failed'
 
 function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean): [Status, string] {
   if (status === 'done') return ['done', count(tokens, 'token')]
@@ -25,6 +28,9 @@ export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boole
       <span className="truncate">{capitalised(call.label)}</span>
       <span className="call-role label truncate">{call.purpose === 'review' && 'Reviewer'}</span>
       {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
+      {status === 'running' && call.status === 'reading' && (
+        <Progress label={`Prompt read by ${call.label}`} fraction={call.promptRead} />
+      )}
       <span className="call-progress small muted">{progress}</span>
     </>
   )

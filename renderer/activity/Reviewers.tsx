@@ -1,8 +1,12 @@
+import { partition } from 'es-toolkit'
 import type { PassState, ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
 import { Badge } from '../ui/Badge'
 import { Section } from '../ui/layout'
+import { Paged } from '../ui/Paged'
+import { Progress } from '../ui/Progress'
 import { capitalised } from '../ui/tone'
-import { Call } from './Call'
+import { Call, isOver } from './Call'
 
 export function ReviewerSummaries({ pass }: { pass: PassState }) {
   return pass.reviews.map(({ agent, summary, failed }) => (
@@ -13,23 +17,52 @@ export function ReviewerSummaries({ pass }: { pass: PassState }) {
   ))
 }
 
+const MOST_QUEUED_SHOWN = 8
+
+/** How far each reviewer is through an input of many pieces. */
+function ReviewerProgress({ review: { plan, passes, calls } }: { review: ReviewState }) {
+  const all = Object.values(calls).filter(({ pass, purpose }) => pass === passes.length && purpose === 'review')
+  return plan?.agents.map((agent) => {
+    const own = all.filter(({ label }) => label === agent)
+    const over = own.filter(isOver).length
+    return (
+      own.length > 0 && (
+        <div key={agent} className="reviewer-progress">
+          <span className="reviewer truncate">{capitalised(agent)}</span>
+          <Progress label={`Progress of ${agent}`} fraction={over / own.length} />
+          <span className="small muted">
+            {over.toLocaleString('en-US')} of {count(own.length, 'call')}
+          </span>
+        </div>
+      )
+    )
+  })
+}
+
+/** The calls that the model has in hand, and the first few that wait for it. */
+export function AtWork({ review }: { review: ReviewState }) {
+  const open = review.ending ? [] : Object.values(review.calls).filter((call) => !isOver(call))
+  if (!open.length) return null
+  const [queued, running] = partition(open, ({ status }) => status === 'queued')
+  const unseen = queued.length - MOST_QUEUED_SHOWN
+  return (
+    <Section title="At work">
+      {review.pieces.length > 1 && <ReviewerProgress review={review} />}
+      <Paged label="Calls at work" items={[...running, ...queued.slice(0, MOST_QUEUED_SHOWN)]}>
+        {(call) => <Call key={call.id} call={call} hasEnded={false} />}
+      </Paged>
+      {unseen > 0 && <p className="small muted">{count(unseen, 'more call')} queued</p>}
+    </Section>
+  )
+}
+
 /** Beside the code while no finding is selected: who is at work, and what the reviewers have said. */
 export function Reviewers({ review }: { review: ReviewState }) {
-  const working = review.ending
-    ? []
-    : Object.values(review.calls).filter(({ status }) => status !== 'done' && status !== 'failed')
+  const isAtWork = !review.ending && !Object.values(review.calls).every(isOver)
   const heard = review.passes.filter(({ reviews }) => reviews.length)
   return (
     <div className="document">
-      {working.length > 0 && (
-        <Section title="At work">
-          <ul>
-            {working.map((call) => (
-              <Call key={call.id} call={call} hasEnded={false} />
-            ))}
-          </ul>
-        </Section>
-      )}
+      <AtWork review={review} />
       {review.assumedIntent && (
         <Section title="Assumed intent">
           <p className="prose">{review.assumedIntent}</p>
@@ -40,7 +73,7 @@ export function Reviewers({ review }: { review: ReviewState }) {
           <ReviewerSummaries pass={pass} />
         </Section>
       ))}
-      {!working.length && !heard.length && review.plan && (
+      {!isAtWork && !heard.length && review.plan && (
         <Section title="Reviewers">
           <p className="muted">{review.plan.agents.map(capitalised).join(', ')}</p>
         </Section>

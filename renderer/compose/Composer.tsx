@@ -1,5 +1,5 @@
-import { ClipboardPaste, FolderOpen } from 'lucide-react'
-import example from '../../examples/orders.py?raw'
+import { FolderGit2, FolderOpen, SlidersHorizontal, X } from 'lucide-react'
+import { useState } from 'react'
 import { ENDPOINT } from '../../shared/settings'
 import { changeDraft } from '../app/actions'
 import { shortcut } from '../app/host'
@@ -8,13 +8,68 @@ import { CodeEditor } from '../code/CodeEditor'
 import { LeavesMachine } from '../library/LeavesMachine'
 import { ModelBanner } from '../library/ModelBanner'
 import { remoteHost } from '../library/wording'
+import { useIsBusy } from '../review/queue'
 import { describeSize } from '../review/wording'
-import { Button } from '../ui/Button'
+import { Badge } from '../ui/Badge'
+import { Button, IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
-import { editText, open, pickInputs, startReview } from './actions'
-import { hasInput } from './draft'
+import { clearInput, editText, pickInputs, startReview } from './actions'
+import { Changes } from './Changes'
+import { type Draft, hasInput } from './draft'
+import { Invitation } from './Invitation'
+import { countMore, More } from './More'
 import { Options } from './Options'
+import { PreviewLine } from './PreviewLine'
+import { Reading } from './Reading'
+import { Switch } from './Switch'
+import { usePreview } from './use-preview'
 import './compose.css'
+
+function TitleBar({ draft: { selection, name, text } }: { draft: Draft }) {
+  const branch = selection?.repository?.branch
+  const names = selection?.names ?? []
+  const title = names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ')
+  const facts = [branch && `on ${branch}`, text && describeSize(text), selection && `in ${selection.folder}`]
+  return (
+    <header className="title-bar">
+      <h1 className="truncate">{title || name || 'New review'}</h1>
+      {(selection || text) && <IconButton icon={X} label="Clear" onClick={clearInput} />}
+      <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      <Button icon={FolderOpen} variant="quiet" onClick={() => pickInputs('files')}>
+        Open…
+      </Button>
+      <Button icon={FolderGit2} variant="quiet" onClick={() => pickInputs('repository')}>
+        Repository…
+      </Button>
+    </header>
+  )
+}
+
+/** What goes with the input: its project, and the review that it follows. */
+function Surroundings({ draft: { project, usesProject, previous } }: { draft: Draft }) {
+  if (!project && !previous) return null
+  return (
+    <div className="switches">
+      {project && (
+        <Switch
+          checked={usesProject}
+          hint={`Reviewers follow the rules in ${project.folder}, and may look up its other files`}
+          onChange={(checked) => changeDraft({ usesProject: checked })}
+        >
+          <span className="truncate">
+            Let reviewers read its project <span className="muted">{project.folder}</span>
+          </span>
+        </Switch>
+      )}
+      {previous && (
+        <span className="row switch muted">
+          Will be compared with the earlier review
+          <IconButton icon={X} label="Do not compare" onClick={() => changeDraft({ previous: null })} />
+        </span>
+      )}
+    </div>
+  )
+}
 
 export function Composer({ hidden }: { hidden: boolean }) {
   const draft = useApp((state) => state.draft)
@@ -22,6 +77,13 @@ export function Composer({ hidden }: { hidden: boolean }) {
   const usesEndpoint = useApp(({ library }) => library?.inUse === ENDPOINT)
   const hasModel = useApp(({ library }) => library?.inUse !== null)
   const remote = useApp(({ library }) => library && remoteHost(library))
+  const isBusy = useIsBusy()
+  const [showsMore, setShowsMore] = useState(false)
+  const previewed = usePreview(draft, !hidden)
+  const { preview, refusal } = previewed
+  const { selection } = draft
+  const isListed = selection !== null && !selection.file
+  const more = countMore(draft)
   return (
     <form
       className="screen"
@@ -29,39 +91,38 @@ export function Composer({ hidden }: { hidden: boolean }) {
       hidden={hidden}
       onSubmit={(event) => {
         event.preventDefault()
-        void startReview()
+        if (!refusal) void startReview()
       }}
       onKeyDown={(event) => {
-        if (event.key !== 'Enter' || !(event.metaKey || event.ctrlKey)) return
-        event.preventDefault()
-        event.currentTarget.requestSubmit()
+        if (event.key !== 'Enter') return
+        if (event.metaKey || event.ctrlKey) {
+          event.preventDefault()
+          event.currentTarget.requestSubmit()
+        } else if (event.target instanceof HTMLInputElement) {
+          // Return in a field must not start what may be an hour's work.
+          event.preventDefault()
+        }
       }}
     >
-      <header className="title-bar">
-        <h1 className="truncate">{draft.name ?? 'New review'}</h1>
-        <span className="grow muted">{draft.text && describeSize(draft.text)}</span>
-        <Button icon={FolderOpen} variant="quiet" onClick={() => pickInputs('files')}>
-          Open file…
-        </Button>
-      </header>
-
+      <TitleBar draft={draft} />
       <ModelBanner />
+      {selection?.repository && <Changes repository={selection.repository} target={draft.target} />}
 
-      <div className="compose-editor">
-        <CodeEditor text={draft.text} name={draft.name} isActive={!hidden} onChange={editText} />
-        {!draft.text && (
-          <div className="compose-invitation empty">
-            <ClipboardPaste size={28} strokeWidth={1.25} />
-            <h2>Paste code, or drop a file</h2>
-            <p>
-              Reviewers look for problems, skeptics try to refute them, and what survives gets a small, checked edit.
-              {!usesEndpoint && ' Your code stays on this machine.'}
-            </p>
-            <Button onClick={() => open({ kind: 'text', file: { name: 'orders.py', text: example } })}>
-              Try an example
-            </Button>
-          </div>
-        )}
+      {isListed && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.
+        <section className="compose-editor document" aria-label="Files" tabIndex={0}>
+          {preview && <Reading preview={preview} />}
+          {refusal && <Notice tone="danger">{refusal}</Notice>}
+        </section>
+      )}
+      <div className="compose-editor" hidden={isListed}>
+        <CodeEditor
+          text={draft.text}
+          name={draft.name ?? preview?.colourAs ?? null}
+          isActive={!hidden && !isListed}
+          onChange={editText}
+        />
+        {!draft.text && <Invitation staysHere={!usesEndpoint} />}
       </div>
 
       <footer className="compose-footer">
@@ -71,6 +132,8 @@ export function Composer({ hidden }: { hidden: boolean }) {
             With no model, a review runs the analysers alone. They find what a rule can see, and cannot approve code.
           </Notice>
         )}
+        {!(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}
+        <Surroundings draft={draft} />
         <textarea
           rows={2}
           aria-label="Task"
@@ -78,10 +141,19 @@ export function Composer({ hidden }: { hidden: boolean }) {
           value={draft.task}
           onChange={({ target }) => changeDraft({ task: target.value })}
         />
+        {showsMore && <More draft={draft} preview={preview} />}
         <div className="compose-options">
-          <Options draft={draft} hasModel={hasModel} />
-          <Button type="submit" variant="primary" disabled={!hasInput(draft)}>
-            Review <kbd aria-hidden>{shortcut('↩')}</kbd>
+          <Options draft={draft} />
+          <Button
+            icon={SlidersHorizontal}
+            variant="quiet"
+            aria-expanded={showsMore}
+            onClick={() => setShowsMore(!showsMore)}
+          >
+            More {more > 0 && <Badge word={String(more)} tone="accent" />}
+          </Button>
+          <Button type="submit" variant="primary" disabled={!hasInput(draft) || refusal !== null}>
+            {isBusy ? 'Queue review' : 'Review'} <kbd aria-hidden>{shortcut('↩')}</kbd>
           </Button>
         </div>
       </footer>

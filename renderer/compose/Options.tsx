@@ -14,9 +14,11 @@ const PASSES = [
   { value: 1, word: '1', hint: 'Review and fix once' },
   { value: 2, word: '2', hint: 'Review the fixes too' },
   { value: 3, word: '3', hint: 'For critical code' },
+  { value: 4, word: '4' },
+  { value: 5, word: '5', hint: 'A review ends sooner when a pass makes no edit' },
 ]
 
-export function Options({ draft, hasModel }: { draft: Draft; hasModel: boolean }) {
+export function Options({ draft }: { draft: Draft }) {
   return (
     <>
       <label className="option">
@@ -51,16 +53,6 @@ export function Options({ draft, hasModel }: { draft: Draft; hasModel: boolean }
           onChange={(passes) => changeDraft({ passes })}
         />
       </div>
-      {hasModel && (
-        <label className="row switch" title="Skip the model check: the model votes and edits even if it would fail">
-          <input
-            type="checkbox"
-            checked={draft.trustModel}
-            onChange={({ target }) => changeDraft({ trustModel: target.checked })}
-          />
-          Trust this model
-        </label>
-      )}
     </>
   )
 }

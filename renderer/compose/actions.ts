@@ -6,9 +6,11 @@ import { hasInput, inputOf, NO_INPUT, requestOf } from './draft'
 
 export function open(opened: Opened | null | undefined): void {
   if (!opened) return
-  if (opened.kind === 'model') return showPanel('models')
-  changeDraft(inputOf(opened))
-  show(null)
+  if (opened.kind === 'model') showPanel('models')
+  else {
+    changeDraft(inputOf(opened))
+    show(null)
+  }
 }
 
 export const pickInputs = async (kind: 'files' | 'repository'): Promise<void> => open(await ask(host.pickInputs(kind)))

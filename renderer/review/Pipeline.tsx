@@ -1,8 +1,10 @@
 import { Stage } from '../../shared/events'
 import type { ModelProgress } from '../../shared/model'
 import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
 import { capitalised } from '../ui/tone'
+import { useReviewsAhead } from './queue'
 
 function statusOf({ passes, ending }: ReviewState, pass: number, stage: Stage): Status {
   const status = passes[pass - 1]?.stages[stage]
@@ -27,6 +29,15 @@ function ModelLoading({ progress: { message, fraction } }: { progress: ModelProg
 }
 
 export function Pipeline({ review }: { review: ReviewState }) {
+  const ahead = useReviewsAhead(review)
+  if (ahead) {
+    return (
+      <div className="pipeline model-loading">
+        <StatusIcon status="waiting" />
+        Queued behind {count(ahead, 'review')}. It starts by itself.
+      </div>
+    )
+  }
   if (review.modelProgress) return <ModelLoading progress={review.modelProgress} />
   const passes = Array.from({ length: review.request?.passes ?? 0 }, (_, index) => index + 1)
   return (

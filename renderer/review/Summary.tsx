@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react'
 import type { ReviewState } from '../../shared/state'
 import { Notice } from '../ui/Notice'
+import { useReviewsAhead } from './queue'
 import { Throughput } from './Throughput'
 import { CONFIDENCES, describeFindings, outcomeOf } from './wording'
 
@@ -20,7 +21,7 @@ function Caveats({ review: { ending, incomplete, model } }: { review: ReviewStat
 }
 
 export function Summary({ review, onExplainConfidence }: { review: ReviewState; onExplainConfidence: () => void }) {
-  const outcome = outcomeOf(review)
+  const outcome = useReviewsAhead(review) ? { word: 'Queued', tone: 'neutral' } : outcomeOf(review)
   const confidence = review.rating && CONFIDENCES[review.rating.confidence]
   return (
     <div className="summary">

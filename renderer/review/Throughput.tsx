@@ -2,7 +2,8 @@ import { useEffect, useState } from 'react'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { sparklinePoints, speedOf } from './speed'
-import { describeDuration } from './wording'
+import { secondsLeft } from './time-left'
+import { describeDuration, describeEstimate } from './wording'
 
 const WIDTH = 96
 const HEIGHT = 15
@@ -23,6 +24,7 @@ export function Throughput({ review }: { review: ReviewState }) {
   const tokens = review.tokensBySecond.reduce((sum, amount) => sum + amount, 0)
   // The last second is still being counted.
   const seconds = review.tokensBySecond.slice(-SECONDS_DRAWN - 1, -1)
+  const left = secondsLeft(review)
   const points = sparklinePoints(seconds, WIDTH, HEIGHT)
   return (
     <section aria-label="Throughput">
@@ -47,6 +49,12 @@ export function Throughput({ review }: { review: ReviewState }) {
       </div>
       <p className="small muted">
         {count(tokens, 'token')} · <Elapsed review={review} />
+        {left !== null && (
+          <span title="Estimated for this pass, from its calls and findings so far">
+            {' '}
+            · {describeEstimate(left)} left
+          </span>
+        )}
       </p>
     </section>
   )

@@ -70,3 +70,10 @@ export function describeDuration(milliseconds: number): string {
   const seconds = Math.max(0, Math.floor(milliseconds / 1000))
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}`
 }
+
+/** Rounded coarsely, since it is only an estimate. */
+export function describeEstimate(seconds: number): string {
+  if (seconds < 55) return `about ${Math.max(1, Math.round(seconds / 5)) * 5} s`
+  const minutes = Math.round(seconds / 60)
+  return minutes < 90 ? `about ${minutes} min` : `about ${Math.round(minutes / 30) / 2} h`
+}

@@ -26,6 +26,7 @@ export const MODEL_CALLS = {
   loadModel: call<void>().takes(z.void()),
   cancelLoad: call<void>().takes(z.void()),
   unloadModel: call<void>().takes(z.void()),
+  memoryInUse: call<{ residentBytes: number; machineBytes: number }>().takes(z.void()),
 
   modelChecks: call<ModelChecks>().takes(z.void()),
   /** Runs the model check afresh; null when stopped. Takes `endpoint` too. */

@@ -80,10 +80,10 @@ export async function paste(app: ElectronApplication, window: Page, text: string
   await expect(button(window, 'Review')).toBeEnabled()
 }
 
-export async function drop(window: Page, path: string) {
+export async function drop(window: Page, ...files: string[]) {
   const session = await window.context().newCDPSession(window)
   for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    const data = { items: [], files: [path], dragOperationsMask: 1 }
+    const data = { items: [], files, dragOperationsMask: 1 }
     await session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data })
   }
 }

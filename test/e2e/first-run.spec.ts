@@ -22,6 +22,7 @@ async function showM4Max(app, window, changes = {}, rest = {}) {
 test('with no model, a review runs the analysers alone', async ({ window }) => {
   await button(window, 'Try an example').click()
   await expect(window.getByRole('note')).toContainText('runs the analysers alone')
+  await expect(region(window, 'Before the review')).toContainText('Analysers alone')
   await button(window, 'Review').click()
   await expect(region(window, 'Verdict')).toContainText('Changes requested', { timeout: 30_000 })
   await expect(window.getByRole('note').filter({ hasText: 'No model took part' })).toBeVisible()

@@ -1,42 +1,134 @@
 import { writeFileSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
+import { passingTheCheck } from '../support/fit-script'
+import { temporaryRepository } from '../support/repository'
+import { scriptedEndpoint } from '../support/scripted-endpoint'
+import { problem, report } from '../support/scripted-model'
 import { button, drop, editor, inspect, menu, paste, region, test, willPick } from './app'
 
-test('a dropped file opens in the editor, and a binary one leaves it alone', async ({ window }, info) => {
+const GOOD = 'def total(prices):\n    return sum(prices)\n'
+const BAD = 'def total(prices):\n    return sum(prices[1:])\n'
+const SLOW = { timeout: 30_000 }
+
+const cleanUps = []
+test.afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())))
+
+function repository(files) {
+  const made = temporaryRepository(files)
+  cleanUps.push(made.remove)
+  return made
+}
+
+/** A model that finds the bug in `BAD`, once `gate` has opened. */
+async function useScriptedModel(window, gate?) {
+  const bug = problem({ title: 'The first price is left out', quote: 'return sum(prices[1:])' })
+  const review = async ({ shared }) => {
+    await gate
+    return shared.includes('[1:]') ? report(bug) : report()
+  }
+  const endpoint = await scriptedEndpoint(passingTheCheck({ review }))
+  cleanUps.push(endpoint.close)
+  await window.evaluate(async (url) => {
+    await crosscheck.setEndpoint({ settings: { url } })
+    await crosscheck.chooseModel({ id: 'endpoint' })
+  }, endpoint.url)
+}
+
+const before = (window) => region(window, 'Before the review')
+const title = (window) => window.getByRole('heading', { level: 1 })
+
+test('a paste is coloured and previewed, and a second review waits for the first', async ({ app, window }) => {
+  let release
+  await useScriptedModel(window, new Promise((resolve) => (release = resolve)))
   await inspect(window, 'empty')
-  await drop(window, resolve('examples/orders.py'))
-  await expect(window.getByRole('heading', { name: 'orders.py' })).toBeVisible()
+  await paste(app, window, BAD)
+  await expect(before(window)).toContainText('1 file, 2 lines · Correctness, Domain, Security')
+  await expect(before(window)).toContainText('The first review will tell')
+  await expect(editor(window).locator('.cm-line > span').first()).toHaveText('def')
+  await button(window, 'Review').click()
+  await expect(window.getByRole('list', { name: 'Calls at work' })).toContainText('Correctness', SLOW)
+  await window.getByRole('tab', { name: 'Activity' }).click()
+  await expect(window.getByRole('tabpanel')).toContainText(/Resident memory now\d/)
+  await inspect(window, 'at-work')
+
+  await menu(app, 'new-review')
+  await button(window, 'Backtest').click()
+  await button(window, 'Queue review').click()
+  await expect(window.getByRole('main')).toContainText('Queued behind 1 review')
+  release()
+  await expect(region(window, 'Verdict').getByRole('heading')).toHaveText('Verdict', SLOW)
+})
+
+test('dropped files are reviewed from disk, with a test command once it is confirmed', async ({ app, window }) => {
+  await useScriptedModel(window)
+  const { root } = repository({ 'shop/cart.py': BAD, 'shop/logo.png': '\0\0', 'AGENTS.md': 'Count every price.' })
+  await drop(window, join(root, 'shop/cart.py'), join(root, 'shop/logo.png'))
+  await expect(window.getByRole('list', { name: 'Skipped' })).toContainText('logo.png')
+  await window.getByLabel('Let reviewers read its project').check()
+  await expect(window.getByRole('list', { name: 'Will be read' })).toContainText('shop/cart.py')
+  await expect(before(window)).toContainText('Compliance')
+
+  await button(window, 'More').click()
+  await window.getByLabel('Security').uncheck()
+  await expect(before(window)).toContainText('Correctness, Domain, Compliance')
+  await window.getByLabel('Test command').fill('ls shop')
+  await inspect(window, 'files')
+  await app.evaluate(({ dialog }) => {
+    dialog.showMessageBox = async (...given) => {
+      const { cancelId, detail } = given.at(-1)
+      globalThis.asked = detail
+      return { response: 1 - cancelId }
+    }
+  })
+  await button(window, 'Review').click()
+  await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
+  expect(await app.evaluate(() => globalThis.asked)).toMatch(/^ls shop\n.*model-written code/s)
+  await window.getByRole('tab', { name: 'Activity' }).click()
+  await expect(window.getByRole('list', { name: 'Test runs' })).toContainText('As submittedPassed')
+})
+
+test('a repository offers its changes, and says in place when there are none', async ({ app, window }) => {
+  await useScriptedModel(window)
+  const { root, git, commit, write } = repository({ 'cart.py': GOOD })
+  git('switch', '--create', 'discounts')
+  commit({ 'cart.py': BAD })
+  write({ 'tax.py': 'RATE = 0.2\n' })
+  await willPick(app, root)
+  await menu(app, 'open-repository')
+  const files = window.getByRole('list', { name: 'Will be read' })
+  await expect(files).toHaveText(/^tax.pyAdded/)
+
+  await window.getByRole('radio', { name: 'Staged' }).check()
+  await expect(window.getByRole('alert')).toContainText('No changes are staged')
+  await expect(button(window, 'Review')).toBeDisabled()
+  await window.getByRole('radio', { name: 'Branch' }).check()
+  await expect(files).toHaveText(/^cart.pyModified.*2 changed lines$/)
+  await inspect(window, 'repository')
+  await button(window, 'Review').click()
+  await expect(title(window)).toHaveText('discounts against main')
+  await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
+})
+
+test('one file shows in the editor until it is replaced, and bad input is refused', async ({ app, window }, info) => {
+  await willPick(app, resolve('examples/orders.py'))
+  await menu(app, 'open-file')
+  await expect(editor(window)).toContainText('def find_orders')
+  await expect(window.getByLabel('Let reviewers read its project')).toBeVisible()
+  await paste(app, window, '# A note\n')
+  await expect(window.getByLabel('Let reviewers read its project')).toBeHidden()
+  await expect(title(window)).toHaveText('orders.py')
+
+  await window.keyboard.press('ControlOrMeta+A')
+  await window.keyboard.insertText('  ')
+  await expect(title(window)).toHaveText('New review')
+  await expect(window.getByRole('alert')).toContainText('The paste is empty')
 
   const binary = info.outputPath('image.png')
   writeFileSync(binary, Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0, 0]))
   await drop(window, binary)
   await expect(window.getByRole('alert')).toContainText('image.png')
-  await expect(editor(window)).toContainText('def find_orders')
-  await inspect(window, 'editor')
-})
-
-test('an edit keeps the name of the file, and other code in its place does not', async ({ app, window }) => {
-  await button(window, 'Try an example').click()
-  await paste(app, window, '# A note\n')
-  await expect(editor(window)).toContainText('# A note')
-  await expect(window.getByRole('heading', { level: 1 })).toHaveText('orders.py')
-  await window.keyboard.press('ControlOrMeta+A')
-  await paste(app, window, 'let total = 0')
-  await expect(window.getByRole('heading', { level: 1 })).toHaveText('New review')
-})
-
-test('the menu opens a file', async ({ app, window }) => {
-  await willPick(app, resolve('examples/orders.py'))
-  await menu(app, 'open-file')
-  await expect(editor(window)).toContainText('def find_orders')
-})
-
-test('blank input is refused with a reason and no verdict', async ({ app, window }) => {
-  await paste(app, window, '  \n  ')
-  await button(window, 'Review').click()
-  await expect(window.getByRole('alert')).toContainText(/empty/i)
-  await expect(region(window, 'Verdict')).toBeHidden()
+  await expect(button(window, 'Review')).toBeDisabled()
 })
 
 test('the page has no Node, and its API takes no path', async ({ window }) => {
@@ -44,22 +136,23 @@ test('the page has no Node, and its API takes no path', async ({ window }) => {
   const results = await window.evaluate(() =>
     Promise.all([
       crosscheck.startReview({ input: { kind: 'paths', paths: ['examples/orders.py'] } }),
-      crosscheck.openDropped(new File([''], 'examples/orders.py')),
+      crosscheck.previewReview({ input: { kind: 'files', grant: 'examples/orders.py' } }),
+      crosscheck.openDropped([new File([''], 'examples/orders.py')]),
     ]),
   )
-  expect(results).toMatchObject([{ failure: { code: 'usage' } }, { failure: { code: 'usage' } }])
+  expect(results).toMatchObject(Array(3).fill({ failure: { code: 'usage' } }))
 })
 
 test.describe('with a model file that is missing', () => {
   test.use({ model: resolve('test-results/missing.gguf') })
 
-  test('the review fails with a reason, and the text is kept', async ({ window }) => {
+  test('the review fails with a reason, and the text is kept', async ({ app, window }) => {
     await button(window, 'Try an example').click()
     await button(window, 'Review').click()
     await expect(window.getByRole('alert')).toContainText('missing.gguf')
     await expect(region(window, 'Verdict')).toBeHidden()
     await inspect(window, 'failed')
-    await button(window, 'Edit and review again').click()
+    await menu(app, 'review-again')
     await expect(editor(window)).toContainText('def find_orders')
   })
 })

@@ -37,6 +37,7 @@ test('a model that agrees with everything approves nothing until it is trusted',
   await expect(window.getByRole('note').filter({ hasText: 'failed the model check' })).toBeVisible()
 
   await button(window, 'Edit and review again').click()
+  await button(window, 'More').click()
   await window.getByLabel('Trust this model').check()
   await inspect(window, 'trusting')
   await button(window, 'Review').click()

@@ -1,21 +1,33 @@
 import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
 import { expect } from '@playwright/test'
 import { button, inspect, paste, region, test } from './app'
+import { watchNetwork } from './network'
 
 const CODE = 'def average(prices):\n    return sum(prices) / len(prices)\n'
 const SLOW = { timeout: 540_000 }
 test.describe.configure({ timeout: 600_000 })
 
-async function startReview(app, window) {
-  await paste(app, window, CODE)
+async function startReview(app, window, code = CODE) {
+  await paste(app, window, code)
   await window.getByRole('radio', { name: 'Quick' }).check()
+  await window.getByRole('radio', { name: '1', exact: true }).check()
+  await window.getByRole('button', { name: /^More/ }).click()
+  await button(window, 'More').click()
   await window.getByLabel('Trust this model').check()
   await window.keyboard.press('ControlOrMeta+Enter')
   await expect(region(window, 'Throughput')).toContainText(/[1-9]\d* tokens?/, SLOW)
 }
 
-test('the starter model reviews pasted code in the main process', async ({ app, window }) => {
-  await startReview(app, window)
+test('the starter model reviews pasted code in the main process, with no network', async ({ app, window }) => {
+  const networkUse = await watchNetwork(app)
+  await window.evaluate(() => {
+    globalThis.reporters = []
+    crosscheck.on('events', (events) => reporters.push(...events.map(({ report }) => report?.agent)))
+  })
+  await startReview(app, window, readFileSync('examples/orders.py', 'utf8'))
+  // The analysers run in a worker, from a bundle of its own.
+  await expect.poll(() => window.evaluate(() => reporters)).toContain('ruff')
   await expect(region(window, 'Findings board').getByRole('region', { name: 'Verifying' })).toBeVisible()
 
   await window.reload()
@@ -41,6 +53,7 @@ test('the starter model reviews pasted code in the main process', async ({ app, 
   await window.getByRole('tab', { name: 'Activity' }).click()
   await expect(window.getByRole('tabpanel')).toContainText('Correctness')
   await inspect(window, 'activity')
+  expect(await networkUse()).toEqual([])
 })
 
 test('Stop ends a review, and the app quits cleanly while the model writes', async ({ app, window }) => {

@@ -48,13 +48,6 @@ test.each([
   expect(library[method].mock.calls).toEqual([['listed']])
 })
 
-test('a picked file arrives with its name and not its path', async () => {
-  expect(await host('examples/orders.py').call('pickFile')).toEqual({
-    ok: true,
-    value: { name: 'orders.py', text: expect.stringContaining('def find_orders') },
-  })
-})
-
 test('events are sent in order, once each', () => {
   vi.useFakeTimers()
   const sent = []

@@ -63,7 +63,18 @@ test('speed leaves out idle seconds, and a sparkline starts from zero', () => {
 
 test.each([
   BLANK_DRAFT,
-  { text: 'a\r\n', name: 'a.py', task: 'Add', domain: 'web', effort: 'deep', passes: 3, trustModel: true },
+  {
+    ...BLANK_DRAFT,
+    agents: ['qa'],
+    revise: false,
+    text: 'a\r\n',
+    name: 'a.py',
+    task: 'Add',
+    domain: 'web',
+    effort: 'deep',
+    passes: 3,
+    trustModel: true,
+  },
 ])('a draft comes back from its request unchanged', (draft) => {
   expect(draftOf(PageRequest.parse(requestOf(draft)))).toEqual(draft)
 })

@@ -1,0 +1,70 @@
+import { xor } from 'es-toolkit'
+import type { Preview } from '../../shared/calls/inputs'
+import { changeDraft } from '../app/actions'
+import { Button } from '../ui/Button'
+import { Field } from '../ui/Field'
+import { capitalised } from '../ui/tone'
+import type { Draft } from './draft'
+import { Switch } from './Switch'
+
+/** How many of the folded options are in force, so that none acts unseen. */
+export const countMore = ({ agents, revise, trustModel, testCommand, selection }: Draft): number =>
+  [agents.length, !revise, trustModel, selection && testCommand.trim()].filter(Boolean).length
+
+function ReviewerChoice({ agents, preview }: { agents: readonly string[]; preview: Preview | null }) {
+  const chosen = agents.length ? agents : (preview?.reviewers ?? [])
+  const roster = preview?.roster ?? agents
+  return (
+    <fieldset className="reviewer-choice">
+      <legend className="label">Reviewers{!agents.length && ', chosen for the input and the effort'}</legend>
+      {roster.map((name) => (
+        <Switch
+          key={name}
+          checked={chosen.includes(name)}
+          onChange={() => changeDraft({ agents: xor(chosen, [name]) })}
+        >
+          {capitalised(name)}
+        </Switch>
+      ))}
+      {!roster.length && <p className="small muted">They are listed once there is something to review.</p>}
+      {agents.length > 0 && (
+        <Button variant="quiet" onClick={() => changeDraft({ agents: [] })}>
+          Choose for me
+        </Button>
+      )}
+    </fieldset>
+  )
+}
+
+export function More({ draft, preview }: { draft: Draft; preview: Preview | null }) {
+  return (
+    <section className="compose-more" aria-label="More options">
+      <ReviewerChoice agents={draft.agents} preview={preview} />
+      <div className="switches">
+        <Switch checked={!draft.revise} onChange={(checked) => changeDraft({ revise: !checked })}>
+          Make no edits
+        </Switch>
+        <Switch
+          checked={draft.trustModel}
+          hint="Skip the model check: the model votes and edits even if it would fail"
+          onChange={(trustModel) => changeDraft({ trustModel })}
+        >
+          Trust this model
+        </Switch>
+      </div>
+      <Field
+        label="Test command"
+        placeholder="npm test"
+        spellCheck={false}
+        disabled={!draft.selection}
+        hint={
+          draft.selection
+            ? 'Checks the edits in a copy of the project. This runs model-written code with your permissions, so you are asked first.'
+            : 'Needs files or a repository, and not a paste.'
+        }
+        value={draft.selection ? draft.testCommand : ''}
+        onChange={({ target }) => changeDraft({ testCommand: target.value })}
+      />
+    </section>
+  )
+}

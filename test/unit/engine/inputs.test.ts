@@ -1,0 +1,93 @@
+import { join } from 'node:path'
+import { afterEach, expect, test, vi } from 'vitest'
+import { answer } from '../../../engine/api/answer'
+import { Inputs, inputHandlers } from '../../../engine/api/inputs'
+import { CALLS } from '../../../shared/api'
+import { temporaryRepository } from '../../support/repository'
+import { edit, problem, report, reviewText } from '../../support/scripted-model'
+
+let repository
+afterEach(() => repository?.remove())
+
+function host({ agrees = true, speed = null } = {}) {
+  repository = temporaryRepository({ 'a/one.py': 'x = 1\n', 'b/two.py': 'y = 2\n' })
+  const library = { use: vi.fn() }
+  const desktop = { noteRecent: vi.fn(), confirm: vi.fn(async () => agrees) }
+  const service = { start: vi.fn(() => ({ id: 'one' })), recentSpeed: () => speed }
+  const inputs = new Inputs(library, desktop)
+  const handlers = inputHandlers(service, desktop, inputs)
+  const call = (name, argument) => answer(CALLS[name].argument, handlers[name], argument)
+  const open = (...paths) => inputs.open(paths.map((path) => join(repository.root, path)))
+  return { library, desktop, service, inputs, call, open }
+}
+
+const filesOf = ({ selection }) => ({ kind: 'files', grant: selection.grant })
+
+test('files are named from the folder that holds them all, or from their project', async () => {
+  const { call, open } = host()
+  const pathsOf = async (request) => (await call('previewReview', request)).value.files.map(({ path }) => path)
+  expect(await pathsOf({ input: filesOf(await open('a/one.py', 'b')) })).toEqual(['a/one.py', 'b/two.py'])
+  const one = await open('a/one.py')
+  expect(one).toMatchObject({ selection: { file: { text: 'x = 1\n' } }, project: { folder: repository.root } })
+  expect(await pathsOf({ input: filesOf(one) })).toEqual(['one.py'])
+  expect(await pathsOf({ input: filesOf(one), project: one.project.grant })).toEqual(['a/one.py'])
+})
+
+test('a grant is good only for what it was given for', async () => {
+  const { call, open, service } = host()
+  const [file, folder] = [await open('a/one.py'), await open('a')]
+  const target = { kind: 'local' }
+  for (const request of [
+    { input: { kind: 'files', grant: repository.root } },
+    { input: filesOf(file), project: repository.root },
+    { input: filesOf(file), project: file.selection.grant },
+    { input: { kind: 'files', grant: file.project.grant } },
+    { input: { kind: 'changes', grant: file.selection.grant, target } },
+    { input: { kind: 'changes', grant: folder.selection.grant, target } },
+    { input: { kind: 'paste', text: 'x' }, testCommand: 'true' },
+  ]) {
+    expect(await call('startReview', request)).toMatchObject({ failure: { code: 'usage' } })
+  }
+  expect(service.start).not.toHaveBeenCalled()
+})
+
+test.each([true, false])('a test command runs only if the user agrees: %s', async (agrees) => {
+  const { call, open, service, desktop } = host({ agrees })
+  const { value } = await call('startReview', { input: filesOf(await open('a')), testCommand: 'pytest' })
+  expect(desktop.confirm.mock.calls[0][1]).toMatch(/^pytest\n/)
+  expect(value).toEqual(agrees ? { review: 'one' } : null)
+  const tests = service.start.mock.calls.map(([request]) => request.test)
+  expect(tests).toMatchObject(agrees ? [{ command: 'pytest', cwd: join(repository.root, 'a') }] : [])
+})
+
+test('a repository opens at the change that it has', async () => {
+  const { open } = host()
+  expect((await open('')).target).toBeNull()
+  repository.git('switch', '--create', 'work')
+  expect((await open('')).target).toEqual({ kind: 'branch' })
+  repository.write({ 'c.py': 'z = 3\n' })
+  expect((await open('')).target).toEqual({ kind: 'local' })
+})
+
+test('the shards of a model are put in use by the first', async () => {
+  const { open, library } = host()
+  expect(await open('m-2.gguf', 'm-1.gguf')).toEqual({ kind: 'model' })
+  expect(library.use.mock.calls).toEqual([[join(repository.root, 'm-1.gguf')]])
+})
+
+test('a paste comes back revised', async () => {
+  const script = {
+    review: ({ shared }) => (shared.includes('a - b') ? report(problem({ quote: 'return a - b' })) : report()),
+    edit: () => edit(['a - b', 'a + b']),
+  }
+  const { state } = await reviewText('def add(a, b):\n    return a - b\n', script)
+  expect((await host().inputs.reopen(state)).file).toEqual({
+    name: 'shop.py',
+    text: 'def add(a, b):\n    return a + b\n',
+  })
+})
+
+test('there is no estimate until a review has been measured', async () => {
+  const { value } = await host().call('previewReview', { input: { kind: 'paste', text: 'x = 1' } })
+  expect(value.seconds).toBeNull()
+})
