@@ -1,23 +1,98 @@
-import { confirmedFindings } from '../../shared/state'
+import { useMemo, useRef } from 'react'
+import type { ReviewState } from '../../shared/state'
 import { Reviewers } from '../activity/Reviewers'
 import { CodeView } from '../code/CodeView'
 import { FindingDetail } from '../finding/FindingDetail'
-import { TIERS } from '../finding/marks'
-import { Board, type BoardProps } from './Board'
-import { resolveSelection } from './columns'
+import { editMarksOf, TIERS } from '../finding/marks'
+import { fileOf } from '../finding/place'
+import { DismissDialog } from '../triage/DismissDialog'
+import { Board } from './Board'
+import { columnsOf, type Filter, resolveSelection } from './columns'
+import { Filters } from './Filters'
+import { describeComparison, useComparison } from './use-comparison'
+import { useTriage } from './use-triage'
 import './board.css'
 
-export function BoardTab({ review, selected, onSelect }: BoardProps) {
-  const finding = resolveSelection(review, selected) ?? (review.ending ? confirmedFindings(review)[0] : undefined)
-  const files = review.plan?.files ?? []
-  const file = files.find(({ path }) => path === finding?.file) ?? files[0]
+interface BoardTabProps {
+  readonly review: ReviewState
+  readonly selected: string | null
+  readonly onSelect: (finding: string | null) => void
+  readonly filter: Filter
+  readonly onFilter: (filter: Filter) => void
+}
+
+function whyEmpty({ findings, ending, incomplete }: ReviewState): string {
+  if (Object.keys(findings).length) return 'None passes these filters.'
+  return ending?.kind === 'done' && !incomplete.length
+    ? 'The reviewers reported nothing.'
+    : 'This review is incomplete, so that does not mean the code is clean.'
+}
+
+export function BoardTab({ review, selected, onSelect, filter, onFilter }: BoardTabProps) {
+  const { findings, plan, edits, declinedEdits, writtenEdits } = review
+  const hasEnded = review.ending !== null
+  const board = useRef<HTMLElement>(null)
+  const columns = useMemo(() => columnsOf(findings, filter, hasEnded), [findings, filter, hasEnded])
+  const order = useMemo(() => columns.flatMap(({ cards, nits }) => [...cards, ...nits]), [columns])
+  const editMarks = useMemo(
+    () => editMarksOf({ edits, declinedEdits, writtenEdits }),
+    [edits, declinedEdits, writtenEdits],
+  )
+  const comparison = useComparison(review)
+
+  const chosen = resolveSelection(review, selected)
+  const lead = hasEnded ? columns.find(({ name }) => name === 'Confirmed')?.cards[0] : undefined
+  const finding = chosen && order.includes(chosen) ? chosen : lead
+  const file = fileOf(review, finding?.file ?? filter.file) ?? plan?.files[0]
+  const triage = useTriage({ review, board, order, finding, onSelect })
+
   return (
     <div className="board-tab">
-      <Board review={review} selected={finding?.id ?? null} onSelect={onSelect} />
-      {file ? <CodeView file={file} marked={finding?.lines} tone={finding && TIERS[finding.tier].tone} /> : <div />}
-      <div className="inspector">
-        {finding ? <FindingDetail key={finding.id} review={review} finding={finding} /> : <Reviewers review={review} />}
+      <div className="tool-bar">
+        <Filters findings={findings} filter={filter} onChange={onFilter} />
+        {comparison && <p className="grow small comparison">{describeComparison(comparison)}</p>}
       </div>
+      <Board
+        ref={board}
+        columns={columns}
+        plan={plan}
+        hasEnded={hasEnded}
+        whyEmpty={whyEmpty(review)}
+        editMarks={editMarks}
+        comparison={comparison}
+        selected={finding?.id ?? null}
+        onSelect={triage.select}
+      />
+      <div className="code-pane">
+        {file && plan?.files.length !== 1 && <p className="tool-bar label prose">{file.path}</p>}
+        {file && (
+          <CodeView
+            file={file}
+            marked={finding?.file === file.path ? finding.lines : null}
+            tone={finding && TIERS[finding.tier].tone}
+          />
+        )}
+      </div>
+      <div className="inspector">
+        {finding ? (
+          <FindingDetail
+            key={finding.id}
+            review={review}
+            finding={finding}
+            editMark={editMarks.get(finding.id)}
+            actions={triage.actions}
+          />
+        ) : (
+          <Reviewers review={review} />
+        )}
+      </div>
+      {triage.dismissing && (
+        <DismissDialog
+          finding={triage.dismissing}
+          onDismiss={triage.confirmDismissal}
+          onCancel={triage.cancelDismissal}
+        />
+      )}
     </div>
   )
 }

@@ -1,7 +1,7 @@
 import { Check, CircleDashed, X } from 'lucide-react'
 import { memo } from 'react'
 import { Angle, type Finding } from '../../shared/finding'
-import { marksOf, TIERS } from '../finding/marks'
+import { type EditMark, marksOf, TIERS } from '../finding/marks'
 import { Badge } from '../ui/Badge'
 
 function Votes({ finding: { votes, standing } }: { finding: Finding }) {
@@ -21,12 +21,15 @@ function Votes({ finding: { votes, standing } }: { finding: Finding }) {
 
 interface CardProps {
   readonly finding: Finding
-  readonly isFixed: boolean
+  readonly place: string
+  readonly edit?: EditMark
+  /** Against the review of the code's earlier version. */
+  readonly since?: 'New' | 'Still there'
   readonly isSelected: boolean
-  readonly onSelect: (finding: string | null) => void
+  readonly onSelect: (finding: string | null, by?: 'menu') => void
 }
 
-export const Card = memo(({ finding, isFixed, isSelected, onSelect }: CardProps) => (
+export const Card = memo(({ finding, place, edit, since, isSelected, onSelect }: CardProps) => (
   <button
     type="button"
     className="card"
@@ -34,18 +37,22 @@ export const Card = memo(({ finding, isFixed, isSelected, onSelect }: CardProps)
     data-standing={finding.standing.kind}
     aria-pressed={isSelected}
     onClick={() => onSelect(isSelected ? null : finding.id)}
+    onContextMenu={(event) => {
+      event.preventDefault()
+      onSelect(finding.id, 'menu')
+    }}
   >
     <span className="card-marks">
       <Badge {...TIERS[finding.tier]} />
-      {marksOf(finding, isFixed).map((mark) => (
+      {since && <Badge word={since} tone={since === 'New' ? 'accent' : 'neutral'} />}
+      {marksOf(finding, edit).map((mark) => (
         <Badge key={mark.word} {...mark} />
       ))}
       <Votes finding={finding} />
     </span>
     <span className="card-title">{finding.title}</span>
     <span className="label truncate">
-      {finding.lines ? `Line ${finding.lines.line}` : 'No line'} ·{' '}
-      {finding.reports.length > 1 ? `${finding.reports.length} reports` : (finding.rule?.id ?? finding.agent)}
+      {place} · {finding.reports.length > 1 ? `${finding.reports.length} reports` : (finding.rule?.id ?? finding.agent)}
     </span>
   </button>
 ))

@@ -2,17 +2,18 @@ import { type RefObject, useLayoutEffect, useRef } from 'react'
 
 const TIMING = { duration: 320, easing: 'cubic-bezier(0.2, 0.8, 0.2, 1)' }
 
-/** Slides each card from where it was to where it is, whenever `findings` changes. */
-export function useCardMotion(board: RefObject<HTMLElement | null>, findings: unknown): void {
+/** Slides each card from where it was to where it is, whenever the `arrangement` of the cards changes. */
+export function useCardMotion(board: RefObject<HTMLElement | null>, arrangement: string): void {
   const places = useRef<Map<string | undefined, { x: number; y: number }> | null>(null)
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the cards' places depend on the findings
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the cards' places depend on the arrangement
   useLayoutEffect(() => {
+    if (matchMedia('(prefers-reduced-motion: reduce)').matches) return
     const before = places.current
     const cards = [...(board.current?.querySelectorAll<HTMLElement>('[data-finding]') ?? [])]
     const now = new Map(cards.map((card) => [card.dataset.finding, { x: card.offsetLeft, y: card.offsetTop }]))
     places.current = now
-    if (!before || matchMedia('(prefers-reduced-motion: reduce)').matches) return
+    if (!before) return
 
     for (const card of cards) {
       const from = before.get(card.dataset.finding)
@@ -22,5 +23,5 @@ export function useCardMotion(board: RefObject<HTMLElement | null>, findings: un
         card.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, '0 0'] }, TIMING)
       }
     }
-  }, [board, findings])
+  }, [board, arrangement])
 }

@@ -1,33 +1,41 @@
-import { Compartment } from '@codemirror/state'
+import { Compartment, EditorState } from '@codemirror/state'
 import { Decoration, EditorView } from '@codemirror/view'
 import { useEffect, useRef, useState } from 'react'
 import type { LineRange } from '../../shared/source'
 import type { Tone } from '../ui/tone'
 import { basics, highlight, readOnly } from './setup'
+import { type SourceShape, sourceMarks } from './source-marks'
 
 const marks = new Compartment()
 const markedLine = Decoration.line({ class: 'marked-line' })
 
 interface CodeViewProps {
-  readonly file: { readonly path: string; readonly text: string; readonly language?: string }
+  readonly file: SourceShape & { readonly path: string; readonly text: string; readonly language?: string }
   readonly marked?: LineRange | null
   readonly tone?: Tone
 }
 
-export function CodeView({ file: { path, text, language }, marked, tone = 'accent' }: CodeViewProps) {
+export function CodeView({ file, marked, tone = 'accent' }: CodeViewProps) {
+  const { path, text, language, change, shown, cells } = file
   const parent = useRef<HTMLDivElement>(null)
   const [view, setView] = useState<EditorView | null>(null)
 
   useEffect(() => {
-    const extensions = [basics(`${path} as submitted`), readOnly, marks.of([])]
-    const created = new EditorView({ parent: parent.current ?? undefined, doc: text, extensions })
+    const { doc } = EditorState.create({ doc: text })
+    const extensions = [
+      basics(`${path} as submitted`),
+      readOnly,
+      sourceMarks(doc, { change, shown, cells }),
+      marks.of([]),
+    ]
+    const created = new EditorView({ parent: parent.current ?? undefined, doc, extensions })
     const cancel = highlight([created], path, language)
     setView(created)
     return () => {
       cancel()
       created.destroy()
     }
-  }, [path, text, language])
+  }, [path, text, language, change, shown, cells])
 
   useEffect(() => {
     if (!view) return

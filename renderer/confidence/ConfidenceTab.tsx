@@ -2,7 +2,7 @@ import { Gauge } from 'lucide-react'
 import type { Rating } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { CONFIDENCES } from '../review/wording'
-import { Empty, Section } from '../ui/layout'
+import { Empty, Fold, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { Handoff } from './Handoff'
 
@@ -32,7 +32,8 @@ function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { 
   )
 }
 
-export function ConfidenceTab({ review: { id, plan, rating, ending } }: { review: ReviewState }) {
+export function ConfidenceTab({ review: { id, plan, rating, ending, sequence, testRuns } }: { review: ReviewState }) {
+  const lastRun = testRuns.at(-1)
   if (!rating && !ending) {
     return (
       <Empty icon={Gauge} title="Not rated yet">
@@ -43,7 +44,12 @@ export function ConfidenceTab({ review: { id, plan, rating, ending } }: { review
   return (
     <div className="document">
       {rating ? <RatingDetail rating={rating} /> : <p>The review ended before the code was rated.</p>}
-      {plan && rating?.confidence !== 'high' && <Handoff review={id} />}
+      {lastRun?.output && (
+        <Fold summary={<span className="small muted">What the last run of your tests printed</span>}>
+          <pre className="snippet">{lastRun.output}</pre>
+        </Fold>
+      )}
+      {plan && rating?.confidence !== 'high' && <Handoff key={sequence} review={id} />}
     </div>
   )
 }

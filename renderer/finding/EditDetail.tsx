@@ -1,19 +1,24 @@
 import { Check } from 'lucide-react'
+import { useMemo } from 'react'
 import { type Edit, revisedText } from '../../shared/edit'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { DiffView } from '../code/DiffView'
 import { Section } from '../ui/layout'
+import { fileOf } from './place'
 
 export function EditDetail({ review, finding, edit }: { review: ReviewState; finding: Finding; edit?: Edit }) {
-  const file = review.plan?.files.find(({ path }) => path === edit?.file)
+  const file = fileOf(review, edit?.file)
+  const revised = useMemo(() => (file && edit ? revisedText(file, [edit]) : ''), [file, edit])
   const rejections = new Set(finding.rejections.map(({ reason }) => reason))
   return (
     <>
       {edit && file && (
-        <Section title={`Edit, made in pass ${edit.pass}`}>
+        <Section
+          title={`${review.edits.includes(edit) ? 'Edit' : 'Edit that you rejected'}, made in pass ${edit.pass}`}
+        >
           <div className="edit-diff">
-            <DiffView file={file} revised={revisedText(file, [edit])} layout="excerpt" />
+            <DiffView file={file} revised={revised} layout="excerpt" />
           </div>
           <ul className="small muted">
             {edit.checks.map((check) => (
@@ -26,7 +31,7 @@ export function EditDetail({ review, finding, edit }: { review: ReviewState; fin
         </Section>
       )}
       {rejections.size > 0 && (
-        <Section title="Edits turned down">
+        <Section title="Edits that failed their checks">
           <ul className="bullets prose muted">
             {[...rejections].map((reason) => (
               <li key={reason}>{reason}</li>

@@ -1,13 +1,16 @@
 import type { Angle, Finding } from '../../shared/finding'
-import { editFor, type ReviewState, verificationOf } from '../../shared/state'
-import { count, placeOf } from '../../shared/words'
+import { type ReviewState, verificationOf } from '../../shared/state'
+import { count } from '../../shared/words'
+import { anyEditFor } from '../revision/edits'
+import type { FindingAction } from '../triage/finding-actions'
 import { Badge } from '../ui/Badge'
-import { CopyButton } from '../ui/Button'
+import { Button } from '../ui/Button'
 import { Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { capitalised } from '../ui/tone'
 import { EditDetail } from './EditDetail'
-import { marksOf, TIERS } from './marks'
+import { type EditMark, marksOf, TIERS } from './marks'
+import { fileOf, whereIs } from './place'
 import './finding.css'
 
 const ANGLES: Record<Angle, string> = {
@@ -26,26 +29,38 @@ function reasonFor(finding: Finding): string | null {
   return 'verification' in standing && standing.verification.kind === 'unverified' ? standing.verification.reason : null
 }
 
-const asText = (finding: Finding): string =>
-  `${finding.tier} ${placeOf(finding)}: ${finding.title}\n${finding.description}\nFix: ${finding.suggestion}\n`
+interface FindingDetailProps {
+  readonly review: ReviewState
+  readonly finding: Finding
+  readonly editMark?: EditMark
+  readonly actions: readonly FindingAction[]
+}
 
-export function FindingDetail({ review, finding }: { review: ReviewState; finding: Finding }) {
-  const edit = editFor(review, finding)
+export function FindingDetail({ review, finding, editMark, actions }: FindingDetailProps) {
+  const place = whereIs(finding, fileOf(review, finding.file))
   const reason = reasonFor(finding)
   return (
     <article className="document" aria-label="Selected finding">
       <header className="section">
-        <div className="row">
-          {[TIERS[finding.tier], ...marksOf(finding, edit !== undefined)].map((mark) => (
+        <div className="row finding-marks">
+          {[TIERS[finding.tier], ...marksOf(finding, editMark)].map((mark) => (
             <Badge key={mark.word} {...mark} />
           ))}
-          <span className="grow truncate small muted" title={placeOf(finding)}>
-            {placeOf(finding)}
+          <span className="grow truncate small muted" title={place}>
+            {place}
           </span>
-          <CopyButton label="Copy" text={() => asText(finding)} />
         </div>
         <h2 className="finding-title prose">{finding.title}</h2>
         <p className="prose">{finding.description}</p>
+        <div className="row finding-actions">
+          {actions
+            .filter(({ enabled }) => enabled)
+            .map(({ command, label, key, icon, run }) => (
+              <Button key={command} icon={icon} aria-keyshortcuts={key} onClick={run}>
+                {label} <kbd aria-hidden>{key.toUpperCase()}</kbd>
+              </Button>
+            ))}
+        </div>
       </header>
       {reason && <Notice tone="neutral">{reason}</Notice>}
       {!finding.lines && finding.quote && (
@@ -58,7 +73,12 @@ export function FindingDetail({ review, finding }: { review: ReviewState; findin
           <p className="prose">{finding.suggestion}</p>
         </Section>
       )}
-      <EditDetail review={review} finding={finding} edit={edit} />
+      {finding.alsoIn.length > 0 && (
+        <Section title="The same code is also in">
+          <p className="prose muted">{finding.alsoIn.join('\n')}</p>
+        </Section>
+      )}
+      <EditDetail review={review} finding={finding} edit={anyEditFor(review, finding)} />
       {finding.votes.length > 0 && (
         <Section title="Skeptics">
           {finding.votes.map(({ angle, real, confidence, reason }) => (

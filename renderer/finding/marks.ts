@@ -1,5 +1,5 @@
 import type { Finding, Tier } from '../../shared/finding'
-import { verificationOf } from '../../shared/state'
+import { type ReviewState, verificationOf } from '../../shared/state'
 import { capitalised, type Mark } from '../ui/tone'
 
 export const TIERS: Record<Tier, Mark> = {
@@ -8,16 +8,38 @@ export const TIERS: Record<Tier, Mark> = {
   NIT: { word: 'Nit', tone: 'neutral' },
 }
 
+const EDIT_MARKS = {
+  ready: { word: 'Fix ready', tone: 'success' },
+  applied: { word: 'Fix applied', tone: 'success' },
+  rejected: { word: 'Fix rejected', tone: 'neutral' },
+} as const
+export type EditMark = keyof typeof EDIT_MARKS
+
+/** What has become of each finding's edit, by the finding's id. */
+export function editMarksOf(
+  review: Pick<ReviewState, 'edits' | 'declinedEdits' | 'writtenEdits'>,
+): Map<string, EditMark> {
+  const marked = (edits: ReviewState['edits'], mark: EditMark) =>
+    edits.flatMap(({ findings }) => findings.map((id) => [id, mark] as const))
+  return new Map([
+    ...marked(review.edits, 'ready'),
+    ...marked(review.writtenEdits, 'applied'),
+    ...marked(review.declinedEdits, 'rejected'),
+  ])
+}
+
 /** What there is to say about a finding besides its tier and its column. */
-export function marksOf(finding: Finding, isFixed: boolean): Mark[] {
+export function marksOf(finding: Finding, edit?: EditMark): Mark[] {
   const marks: Mark[] = []
   const verification = verificationOf(finding)
   if (verification === 'unverified' || verification === 'downgraded')
     marks.push({ word: capitalised(verification), tone: 'neutral' })
   if (verification === 'rule') marks.push({ word: 'Found by a rule', tone: 'neutral' })
-  if (finding.standing.kind === 'aside' && finding.standing.aside.kind !== 'nit')
+  if (finding.standing.kind === 'aside' && ['repeat', 'outside'].includes(finding.standing.aside.kind))
     marks.push({ word: capitalised(finding.standing.aside.kind), tone: 'neutral' })
   if (finding.causedBy) marks.push({ word: 'From an edit', tone: 'neutral' })
-  if (isFixed) marks.push({ word: 'Fixed', tone: 'success' })
+  if (finding.alsoIn.length) marks.push({ word: 'Systemic', tone: 'accent' })
+  if (finding.restored && finding.standing.kind === 'confirmed') marks.push({ word: 'Restored', tone: 'neutral' })
+  if (edit) marks.push(EDIT_MARKS[edit])
   return marks
 }

@@ -1,13 +1,22 @@
 import { Pencil, Square } from 'lucide-react'
-import { useState } from 'react'
-import { findingsThatAre, type ReviewState } from '../../shared/state'
+import { useMemo, useState } from 'react'
+import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
 import { Activity } from '../activity/Activity'
-import { editAgain, stopReview } from '../app/actions'
+import { stopReview } from '../app/actions'
+import { useCommand } from '../app/commands'
 import { BoardTab } from '../board/BoardTab'
+import { NO_FILTER } from '../board/columns'
 import { CodeView } from '../code/CodeView'
-import { draftOf } from '../compose/draft'
+import { reviewAgain } from '../compose/again'
 import { ConfidenceTab } from '../confidence/ConfidenceTab'
+import { CoverageTab } from '../coverage/CoverageTab'
+import { PassesTab } from '../passes/PassesTab'
+import { allEdits, applyEdits, copyCode, undoApply } from '../revision/edits'
 import { Revision } from '../revision/Revision'
+import { ExportMenu } from '../triage/ExportMenu'
+import { KeyHelp } from '../triage/KeyHelp'
+import { ReceiptToast } from '../triage/ReceiptToast'
 import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { Tabs } from '../ui/Tabs'
@@ -18,18 +27,22 @@ import { DOMAIN_NAMES, describeSize, outcomeOf, titleOf } from './wording'
 import './review.css'
 
 function TitleBar({ review }: { review: ReviewState }) {
-  const [file] = review.plan?.files ?? []
-  const facts = [
-    file && DOMAIN_NAMES[file.domain],
-    file && describeSize(file.text),
-    review.request && `${capitalised(review.request.effort)} effort`,
-  ]
+  const { plan, request } = review
+  const subject = useMemo(() => {
+    const [file, ...others] = plan?.files ?? []
+    if (!file) return []
+    return others.length ? [count(others.length + 1, 'file')] : [DOMAIN_NAMES[file.domain], describeSize(file.text)]
+  }, [plan])
+  const facts = [...subject, request && `${capitalised(request.effort)} effort`]
+  useCommand('review-again', () => review.ending && reviewAgain(review))
   return (
     <header className="title-bar">
       <h1 className="truncate">{titleOf(review)}</h1>
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      <KeyHelp />
+      <ExportMenu review={review} />
       {review.ending ? (
-        <Button key="edit" icon={Pencil} onClick={() => editAgain(review)}>
+        <Button key="edit" icon={Pencil} onClick={() => reviewAgain(review)}>
           Edit and review again
         </Button>
       ) : (
@@ -49,14 +62,39 @@ function NotBegun({ review, message }: { review: ReviewState; message: string })
         <h2 className="figure">{outcomeOf(review).word}</h2>
         <Notice tone="danger">{message}</Notice>
       </div>
-      {review.request && <CodeView file={{ path: titleOf(review), text: draftOf(review.request).text }} />}
+      {review.request?.input.kind === 'paste' && (
+        <CodeView file={{ path: titleOf(review), text: review.request.input.text }} />
+      )}
     </>
   )
 }
 
+type Tab = 'Board' | 'Revision' | 'Passes' | 'Confidence' | 'Coverage' | 'Activity'
+
 function Progress({ review }: { review: ReviewState }) {
-  const [tab, setTab] = useState<'Board' | 'Revision' | 'Confidence' | 'Activity'>('Board')
-  const [selected, setSelected] = useState<string | null>(null)
+  const [tab, setTab] = useState<Tab>('Board')
+  const [finding, setFinding] = useState<string | null>(null)
+  const [filter, setFilter] = useState(NO_FILTER)
+  const [edit, setEdit] = useState<string | null>(null)
+
+  useCommand('show-board', () => setTab('Board'))
+  useCommand('show-revision', () => setTab('Revision'))
+  useCommand('show-passes', () => setTab('Passes'))
+  useCommand('show-confidence', () => setTab('Confidence'))
+  useCommand('show-activity', () => setTab('Activity'))
+  useCommand('apply-edits', () => applyEdits(review))
+  useCommand('undo-apply', () => undoApply(review))
+  useCommand('copy-code', () => {
+    const edits = allEdits(review)
+    return copyCode(review, (edits.find(({ id }) => id === edit) ?? edits[0])?.file)
+  })
+
+  function openFinding(id: string) {
+    setFinding(id)
+    setFilter(NO_FILTER)
+    setTab('Board')
+  }
+
   return (
     <>
       <Summary review={review} onExplainConfidence={() => setTab('Confidence')} />
@@ -67,11 +105,19 @@ function Progress({ review }: { review: ReviewState }) {
         tabs={[
           {
             name: 'Board',
-            count: findingsThatAre(review, 'confirmed').length,
-            panel: <BoardTab review={review} selected={selected} onSelect={setSelected} />,
+            count: Object.values(review.findings).filter(({ standing }) => standing.kind === 'confirmed').length,
+            panel: (
+              <BoardTab review={review} selected={finding} onSelect={setFinding} filter={filter} onFilter={setFilter} />
+            ),
           },
-          { name: 'Revision', count: review.edits.length, panel: <Revision review={review} /> },
+          {
+            name: 'Revision',
+            count: review.edits.length,
+            panel: <Revision review={review} selected={edit} onSelect={setEdit} />,
+          },
+          { name: 'Passes', panel: <PassesTab review={review} onOpen={openFinding} /> },
           { name: 'Confidence', panel: <ConfidenceTab review={review} /> },
+          { name: 'Coverage', panel: <CoverageTab review={review} /> },
           { name: 'Activity', panel: <Activity review={review} /> },
         ]}
       />
@@ -91,6 +137,7 @@ export function ReviewView({ review }: { review: ReviewState }) {
           <Progress review={review} />
         )}
       </div>
+      <ReceiptToast />
     </div>
   )
 }

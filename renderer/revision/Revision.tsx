@@ -1,24 +1,72 @@
-import { FileDiff } from 'lucide-react'
-import { useState } from 'react'
-import { revisedText } from '../../shared/edit'
+import { Copy, FileDiff } from 'lucide-react'
+import { useMemo } from 'react'
+import { type Edit, revisedText, splicesOf } from '../../shared/edit'
+import type { SourceFile } from '../../shared/source'
 import type { ReviewState } from '../../shared/state'
-import { count } from '../../shared/words'
-import { exportReview } from '../app/actions'
-import { type DiffLayout, DiffView } from '../code/DiffView'
-import { CopyButton } from '../ui/Button'
+import { DiffView } from '../code/DiffView'
+import { LayoutChoice, useLayout } from '../code/LayoutChoice'
+import { fileOf } from '../finding/place'
+import { useKeys } from '../triage/use-keys'
+import { Button } from '../ui/Button'
 import { Empty } from '../ui/layout'
-import { Segmented } from '../ui/Segmented'
+import { ApplyBar } from './ApplyBar'
+import { EditList } from './EditList'
+import { allEdits, copyCode, isComplete, startOf } from './edits'
 import './revision.css'
 
-const LAYOUTS = [
-  { value: 'split', word: 'Side by side' },
-  { value: 'inline', word: 'Inline' },
-] as const
+/** The line of the revised text at which this edit, one of `edits`, starts. */
+function revisedLine(file: SourceFile, edits: readonly Edit[], edit: Edit): number {
+  const start = startOf(edit)
+  const splices = splicesOf(edits, file.path).filter(({ to }) => to <= start)
+  return revisedText({ ...file, text: file.text.slice(0, start) }, [{ ...edit, splices }]).split('\n').length
+}
 
-export function Revision({ review }: { review: ReviewState }) {
-  const [layout, setLayout] = useState<DiffLayout>('split')
-  const { edits, plan, ending } = review
-  if (!plan || !edits.length) {
+function FileRevision({ review, file, edit }: { review: ReviewState; file: SourceFile; edit: Edit }) {
+  const { layout } = useLayout()
+  const isAccepted = review.edits.includes(edit)
+  const { revised, line } = useMemo(() => {
+    const shown = isAccepted ? review.edits : [edit]
+    return { revised: revisedText(file, shown), line: revisedLine(file, shown, edit) }
+  }, [file, edit, isAccepted, review.edits])
+  useKeys({ c: () => copyCode(review, file.path) })
+
+  return (
+    <section className="code-pane" aria-label={`Revision of ${file.path}`}>
+      <header className="tool-bar">
+        <span className="grow truncate small muted">{file.path}</span>
+        <LayoutChoice />
+        {isComplete(file) && (
+          <Button
+            icon={Copy}
+            title="Copy the file with its accepted edits (C)"
+            onClick={() => copyCode(review, file.path)}
+          >
+            Copy code
+          </Button>
+        )}
+      </header>
+      {!isAccepted && (
+        <p className="tool-bar small declined">
+          You rejected this edit. It is shown alone, and is in no copy or patch.
+        </p>
+      )}
+      <DiffView file={file} revised={revised} layout={layout} line={line} />
+    </section>
+  )
+}
+
+interface RevisionProps {
+  readonly review: ReviewState
+  readonly selected: string | null
+  readonly onSelect: (edit: string) => void
+}
+
+export function Revision({ review, selected, onSelect }: RevisionProps) {
+  const { edits, declinedEdits, ending } = review
+  const all = useMemo(() => allEdits({ edits, declinedEdits }), [edits, declinedEdits])
+  const edit = all.find(({ id }) => id === selected) ?? all[0]
+  const file = fileOf(review, edit?.file)
+  if (!edit || !file) {
     return (
       <Empty icon={FileDiff} title={ending ? 'No edits' : 'No edits yet'}>
         {ending
@@ -29,24 +77,11 @@ export function Revision({ review }: { review: ReviewState }) {
   }
   return (
     <div className="revision">
-      {plan.files.map((file) => {
-        const own = edits.filter((edit) => edit.file === file.path)
-        if (!own.length) return null
-        const revised = revisedText(file, own)
-        return (
-          <section key={file.path} aria-label={`Revision of ${file.path}`}>
-            <header className="row">
-              <span className="grow truncate muted">
-                {count(own.length, 'edit')} to {file.path}
-              </span>
-              <Segmented label="Layout" options={LAYOUTS} value={layout} onChange={setLayout} />
-              <CopyButton label="Copy patch" text={() => exportReview(review.id, 'patch')} />
-              <CopyButton label="Copy code" text={() => revised} />
-            </header>
-            <DiffView file={file} revised={revised} layout={layout} />
-          </section>
-        )
-      })}
+      <ApplyBar review={review} />
+      <div className="list-and-code">
+        <EditList review={review} edits={all} selected={edit} onSelect={onSelect} />
+        <FileRevision review={review} file={file} edit={edit} />
+      </div>
     </div>
   )
 }

@@ -1,25 +1,17 @@
 import { expect } from '@playwright/test'
-import { channel } from '../../electron/channels'
-import { button, inspect, region, test } from './app'
+import { NO_PROJECT } from '../../shared/source'
+import { button, inspect, push, region, test } from './app'
 import { DOWNLOADING, FINISHED, VERIFYING } from './scripted-review'
 
-test('cards cross the board and open to their evidence', async ({ app, window }) => {
+function sender(app) {
   const start = Date.now() - 45_000
   let sequence = 0
-  const send = (bodies) =>
-    app.evaluate(
-      ({ BrowserWindow }, { name, events }) => BrowserWindow.getAllWindows()[0].webContents.send(name, events),
-      {
-        name: channel('events'),
-        events: bodies.map((body) => ({
-          ...body,
-          review: 'scripted',
-          sequence: ++sequence,
-          at: start + sequence * 1000,
-        })),
-      },
-    )
+  const stamped = (body) => ({ ...body, review: 'scripted', sequence: ++sequence, at: start + sequence * 1000 })
+  return (bodies) => push(app, 'events', bodies.map(stamped))
+}
 
+test('cards cross the board and open to their evidence', async ({ app, window }) => {
+  const send = sender(app)
   await send(DOWNLOADING)
   await window.getByRole('navigation').getByRole('button', { name: 'orders.py' }).click()
   await expect(window.getByRole('progressbar')).toHaveAttribute('value', '0.42')
@@ -53,4 +45,74 @@ test('cards cross the board and open to their evidence', async ({ app, window })
   await expect
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
     .toContain('execute(query, (customer,))')
+})
+
+test('a long board is paged and filtered, and shows diffs, notebooks and coverage', async ({ app, window }) => {
+  const source = { language: 'python', domain: 'python', kind: 'code' }
+  const hunk = { line: 4, endLine: 5 }
+  const change = { added: [5], removed: [{ before: 5, text: 'total = 0' }] }
+  const cells = [
+    { cell: 1, line: 1 },
+    { cell: 3, line: 2 },
+  ]
+  const files = [
+    { ...source, path: 'src/cart.py', text: '\n\n\nitems = []\ntotal = 1\n', shown: [hunk], change },
+    { ...source, path: 'prices.ipynb', text: 'import os\nrate = 2\nprint(rate)\n', cells },
+  ]
+  const skipped = [{ path: 'logo.png', reason: 'It is binary.', unread: false }]
+  const confirmed = (id, file, line, agent) => [
+    {
+      type: 'found',
+      report: {
+        id,
+        pass: 1,
+        agent,
+        tier: 'BLOCKER',
+        title: id,
+        file,
+        lines: { line, endLine: line },
+        description: 'It fails.',
+      },
+    },
+    { type: 'verified', finding: id, verification: { kind: 'upheld' } },
+  ]
+  await sender(app)([
+    DOWNLOADING[0],
+    { type: 'planned', plan: { title: 'shop', mode: 'file', agents: [], files, skipped, project: NO_PROJECT } },
+    { type: 'divided', pieces: [[{ path: 'src/cart.py', ranges: [hunk] }]], leftOut: [] },
+    { type: 'piece-read', piece: 0 },
+    ...Array.from({ length: 500 }, (_, n) => confirmed(`Problem ${n}.`, 'src/cart.py', 5, 'correctness')).flat(),
+    ...confirmed('Rate is printed', 'prices.ipynb', 3, 'security'),
+    { type: 'ended', ending: { kind: 'done' } },
+  ])
+  await window.getByRole('navigation').getByRole('button', { name: 'shop' }).first().click()
+  const detail = window.getByRole('article')
+  await expect(detail).toContainText('prices.ipynb, cell 3, line 2')
+  await expect(window.locator('.code-divider')).toHaveText(['Cell 1', 'Cell 3'])
+
+  const cards = window.locator('[data-finding]')
+  await expect(cards).toHaveCount(24)
+  await cards.last().click()
+  await window.keyboard.press('j')
+  await expect(region(window, 'Confirmed').getByRole('button', { name: 'Problem 23.' })).toBeFocused()
+  await expect(region(window, 'Confirmed')).toContainText('25–48 of 501')
+  await expect(window.locator('.added-line')).toHaveText(['total = 1'])
+  await expect(window.getByRole('deletion')).toHaveText('total = 0')
+  await expect(window.locator('.code-divider')).toHaveText(['3 lines not under review'])
+  await inspect(window, 'long')
+
+  await window.getByLabel('Filter by reviewer').selectOption('Security')
+  await expect(cards).toHaveText([/Rate is printed/])
+  await window.getByLabel('Filter by file').selectOption('src/cart.py')
+  await expect(window.getByText('None passes these filters.')).toBeVisible()
+  await button(window, 'Clear filters').click()
+  await expect(cards).toHaveCount(24)
+
+  await window.getByRole('tab', { name: 'Coverage' }).click()
+  await expect(window.getByRole('tabpanel').getByRole('listitem')).toHaveText([
+    /cart.py Read 4–5/,
+    /prices.ipynb.*Not read/,
+    /logo.png It is binary/,
+  ])
+  await inspect(window, 'coverage')
 })

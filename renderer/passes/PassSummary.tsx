@@ -1,0 +1,39 @@
+import { countBy } from 'es-toolkit'
+import { byTier } from '../../shared/finding'
+import type { PassState, ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { columnOf } from '../board/columns'
+import { TIERS } from '../finding/marks'
+import { usePage } from '../triage/use-page'
+import { Badge } from '../ui/Badge'
+
+interface PassSummaryProps {
+  readonly review: ReviewState
+  readonly pass: PassState
+  readonly onOpen: (finding: string) => void
+}
+
+export function PassSummary({ review, pass: { pass, edits }, onOpen }: PassSummaryProps) {
+  const reports = Object.values(review.findings).filter((finding) => finding.pass === pass)
+  const findings = reports.filter(({ standing }) => standing.kind !== 'duplicate').sort(byTier)
+  const [page, pager] = usePage(findings, `pass ${pass}`)
+  const fates = Object.entries(countBy(findings, columnOf)).map(([fate, amount]) => `${amount} ${fate.toLowerCase()}`)
+  const made = edits.filter((edit) => edit.pass === pass).length
+  return (
+    <section className="section" aria-label={`What pass ${pass} found`}>
+      <h2>Pass {pass}</h2>
+      <p className="small muted">{[count(reports.length, 'report'), ...fates, count(made, 'edit')].join(' · ')}</p>
+      {page.map((finding) => (
+        <button key={finding.id} type="button" className="card" onClick={() => onOpen(finding.id)}>
+          <span className="card-marks">
+            <Badge {...TIERS[finding.tier]} />
+            <Badge word={columnOf(finding)} tone="neutral" />
+            {finding.causedBy && <Badge word="From an edit" tone="neutral" />}
+          </span>
+          <span className="card-title">{finding.title}</span>
+        </button>
+      ))}
+      {pager}
+    </section>
+  )
+}

@@ -1,0 +1,57 @@
+import { type Edit, revisedText } from '../../shared/edit'
+import type { Finding } from '../../shared/finding'
+import type { SourceFile } from '../../shared/source'
+import { editFor, type ReviewState } from '../../shared/state'
+import { showProblem } from '../app/actions'
+import { host } from '../app/host'
+import { fileOf } from '../finding/place'
+import { carryOut, copy } from '../triage/receipt'
+
+export const startOf = ({ splices }: Edit): number => Math.min(...splices.map(({ from }) => from))
+
+/** Accepted or not, in an order that choosing does not change. */
+export const allEdits = ({ edits, declinedEdits }: Pick<ReviewState, 'edits' | 'declinedEdits'>): Edit[] =>
+  [...edits, ...declinedEdits].sort(
+    (a, b) => a.file.localeCompare(b.file) || startOf(a) - startOf(b) || a.id.localeCompare(b.id),
+  )
+
+export const anyEditFor = (review: ReviewState, finding: Finding): Edit | undefined =>
+  editFor(review, finding) ?? review.declinedEdits.find((edit) => edit.findings.includes(finding.id))
+
+export const chooseEdit = (review: ReviewState, edit: Edit, accepted: boolean) =>
+  carryOut(host.chooseEdit({ review: review.id, edit: edit.id, accepted }))
+
+/** How the user's files differ from the edits that are accepted now. */
+export function diskState({ plan, edits, writtenEdits }: ReviewState) {
+  const onDisk = new Set(plan?.files.flatMap(({ path, disk }) => (disk ? path : [])))
+  const wanted = new Set(edits.flatMap(({ id, file }) => (onDisk.has(file) ? id : [])))
+  const kept = writtenEdits.filter(({ id }) => wanted.has(id)).length
+  const [missing, unwanted] = [wanted.size - kept, writtenEdits.length - kept]
+  return {
+    hasFiles: onDisk.size > 0,
+    missing,
+    unwanted,
+    isBehind: missing + unwanted > 0,
+    patchOnly: edits.length - wanted.size,
+  }
+}
+
+export async function applyEdits(review: ReviewState): Promise<void> {
+  const { hasFiles, isBehind } = diskState(review)
+  if (!hasFiles) showProblem('This code was not read from files that can be edited. Copy the code, or save a patch.')
+  else if (isBehind) await carryOut(host.applyEdits({ review: review.id }), { text: 'Your files were updated.' })
+}
+
+export async function undoApply({ id, writtenEdits }: ReviewState): Promise<void> {
+  if (writtenEdits.length) await carryOut(host.undoApply({ review: id }), { text: 'Your files are as they were.' })
+}
+
+/** A bare diff holds only its hunks, so there is no whole file to copy. */
+export const isComplete = ({ change, shown }: SourceFile): boolean => !(change && shown)
+
+export async function copyCode(review: ReviewState, path: string | undefined): Promise<void> {
+  const file = fileOf(review, path) ?? review.plan?.files[0]
+  if (!file) return
+  if (isComplete(file)) await copy(revisedText(file, review.edits), file.path)
+  else showProblem(`Only a diff of ${file.path} was reviewed. Save a patch instead.`)
+}

@@ -1,0 +1,104 @@
+import { BellOff, Check, Copy, ExternalLink, EyeOff, type LucideIcon, RotateCcw, X } from 'lucide-react'
+import type { Command } from '../../shared/calls/desktop'
+import type { Finding } from '../../shared/finding'
+import type { ReviewState } from '../../shared/state'
+import { host } from '../app/host'
+import { fileOf, whereIs } from '../finding/place'
+import { anyEditFor, chooseEdit } from '../revision/edits'
+import { carryOut, copy } from './receipt'
+
+/** One table serves the buttons, the context menu, the menu bar and the keys. */
+export interface FindingAction {
+  readonly command: Command
+  readonly label: string
+  readonly key: string
+  readonly icon: LucideIcon
+  readonly enabled: boolean
+  readonly run: () => unknown
+}
+
+const restore = (review: ReviewState, finding: Finding) =>
+  carryOut(host.restoreFinding({ review: review.id, finding: finding.id }), { text: `Restored “${finding.title}”.` })
+
+export const dismiss = (review: ReviewState, finding: Finding, reason: string) =>
+  carryOut(host.dismissFinding({ review: review.id, finding: finding.id, reason }), {
+    text: `Dismissed “${finding.title}”.`,
+    undo: () => restore(review, finding),
+  })
+
+function asText(review: ReviewState, finding: Finding): string {
+  const heading = `${finding.tier} ${whereIs(finding, fileOf(review, finding.file))}: ${finding.title}`
+  return `${heading}\n${finding.description}\n${finding.suggestion && `Fix: ${finding.suggestion}\n`}`
+}
+
+export function actionsFor(review: ReviewState, finding: Finding, askWhy: () => void): FindingAction[] {
+  const target = { review: review.id, finding: finding.id }
+  const { standing } = finding
+  const hasEnded = review.ending !== null
+  const isDismissed = standing.kind === 'aside' && standing.aside.kind === 'dismissed'
+  const rule = finding.reports.find((report) => report.rule)?.rule
+  const edit = anyEditFor(review, finding)
+  const isAccepted = edit !== undefined && review.edits.includes(edit)
+  return [
+    {
+      command: 'accept-edit',
+      label: 'Accept edit',
+      key: 'a',
+      icon: Check,
+      enabled: hasEnded && edit !== undefined && !isAccepted,
+      run: () => edit && chooseEdit(review, edit, true),
+    },
+    {
+      command: 'reject-edit',
+      label: 'Reject edit',
+      key: 'x',
+      icon: X,
+      enabled: hasEnded && isAccepted,
+      run: () => edit && chooseEdit(review, edit, false),
+    },
+    {
+      command: 'dismiss-finding',
+      label: 'Dismiss…',
+      key: 'd',
+      icon: EyeOff,
+      enabled: hasEnded && !isDismissed && standing.kind !== 'dropped',
+      run: askWhy,
+    },
+    {
+      command: 'mute-rule',
+      label: 'Mute rule',
+      key: 'm',
+      icon: BellOff,
+      enabled: hasEnded && rule !== undefined && standing.kind === 'confirmed',
+      run: () =>
+        carryOut(host.muteRule(target), {
+          text: `Muted ${rule?.id} for this project.`,
+          undo: () => restore(review, finding),
+        }),
+    },
+    {
+      command: 'restore-finding',
+      label: 'Restore',
+      key: 'r',
+      icon: RotateCcw,
+      enabled: hasEnded && (standing.kind === 'aside' || standing.kind === 'dropped'),
+      run: () => restore(review, finding),
+    },
+    {
+      command: 'copy-finding',
+      label: 'Copy',
+      key: 'c',
+      icon: Copy,
+      enabled: true,
+      run: () => copy(asText(review, finding), 'the finding'),
+    },
+    {
+      command: 'open-finding',
+      label: 'Open in editor',
+      key: 'o',
+      icon: ExternalLink,
+      enabled: fileOf(review, finding.file)?.disk !== undefined,
+      run: () => carryOut(host.openFinding(target)),
+    },
+  ]
+}

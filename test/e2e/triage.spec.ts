@@ -1,0 +1,157 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect } from '@playwright/test'
+import { passingTheCheck } from '../support/fit-script'
+import { scriptedEndpoint } from '../support/scripted-endpoint'
+import { edit, problem, report } from '../support/scripted-model'
+import { button, drop, inspect, menu, region, test, willPick } from './app'
+
+test.use({ model: null })
+
+const CODE = `def first_row(page, size):
+    return page * size
+
+
+def discounted(price, percent):
+    return price * percent / 100
+
+
+def is_adult(age):
+    return age > 18
+`
+const BUGS = [
+  { title: 'The first page is skipped', quote: 'return page * size', mended: 'return (page - 1) * size' },
+  {
+    title: 'The discount is charged',
+    quote: 'return price * percent / 100',
+    mended: 'return price - price * percent / 100',
+  },
+  { title: 'Eighteen counts as a child', quote: 'return age > 18', mended: 'return age >= 18' },
+]
+const [PAGE, DISCOUNT, AGE] = BUGS
+const mend = (...bugs) => bugs.reduce((text, { quote, mended }) => text.replace(quote, mended), CODE)
+
+let server: Awaited<ReturnType<typeof scriptedEndpoint>>
+test.afterEach(() => server.close())
+
+/** Reviews a real file, through a model that reports those of `bugs` that are in it. */
+async function reviewFile(window, home, bugs) {
+  server = await scriptedEndpoint(
+    passingTheCheck({
+      review: ({ shared }) =>
+        report(
+          ...bugs.filter(({ quote }) => shared.includes(quote)).map(({ title, quote }) => problem({ title, quote })),
+        ),
+      edit: ({ ask }) =>
+        edit(...bugs.filter(({ title }) => ask.includes(title)).map(({ quote, mended }) => [quote, mended])),
+    }),
+  )
+  writeFileSync(
+    join(home, 'settings.json'),
+    JSON.stringify({ version: 1, model: 'endpoint', endpoint: { url: server.url } }),
+  )
+  await window.reload()
+  await expect(region(window, 'Model')).toContainText('Local server')
+  const path = join(home, 'shop', 'shop.py')
+  mkdirSync(join(home, 'shop'))
+  writeFileSync(path, CODE)
+  await drop(window, path)
+  await start(window)
+  return path
+}
+
+async function start(window) {
+  await button(window, 'Review').click()
+  await expect(button(window, 'Edit and review again')).toBeVisible()
+}
+
+const card = (window, column, { title }) => region(window, column).getByRole('button', { name: title })
+
+test('edits are chosen, applied to the file and undone', async ({ app, window, home }) => {
+  const path = await reviewFile(window, home, [PAGE, DISCOUNT])
+  const onDisk = () => readFileSync(path, 'utf8')
+  await menu(app, 'show-revision')
+  const discount = window.getByRole('group', { name: DISCOUNT.title })
+  await button(discount, 'Reject').click()
+  await expect(discount).toContainText('Rejected')
+  expect(onDisk()).toBe(CODE)
+  await button(window, 'Apply to files').click()
+  await expect.poll(onDisk).toBe(mend(PAGE))
+
+  await window.keyboard.press('a')
+  await expect(window.getByText('Your files are behind your choices: 1 edit to add.')).toBeVisible()
+  await inspect(window, 'behind')
+  await menu(app, 'apply-edits')
+  await expect.poll(onDisk).toBe(mend(PAGE, DISCOUNT))
+
+  writeFileSync(path, '# Changed elsewhere.\n')
+  await button(window, 'Undo apply').click()
+  await expect(window.getByRole('alert')).toContainText('has changed since it was read')
+  expect(onDisk()).toBe('# Changed elsewhere.\n')
+  writeFileSync(path, mend(PAGE, DISCOUNT))
+  await button(window, 'Undo apply').click()
+  await expect.poll(onDisk).toBe(CODE)
+
+  const patch = join(home, 'shop.patch')
+  await willPick(app, patch)
+  await button(window, 'Export').click()
+  await button(window, 'Save as Patch…').click()
+  await expect(window.getByText('Saved shop.patch.')).toBeVisible()
+  expect(readFileSync(patch, 'utf8')).toContain(`+    ${DISCOUNT.mended}`)
+
+  await menu(app, 'show-passes')
+  await expect(region(window, 'What pass 1 found')).toContainText('2 confirmed · 2 edits')
+  await expect(window.getByLabel('shop.py with accepted edits')).toContainText(PAGE.mended)
+  await button(window, 'Export').click()
+  await inspect(window, 'passes')
+  await window.keyboard.press('Escape')
+  await window.getByLabel('Compare from').selectOption('After pass 1')
+  await expect(window.getByText('No difference')).toBeVisible()
+})
+
+test('a finding dismissed by keyboard stays away when the code is reviewed again', async ({ app, window, home }) => {
+  const bugs = [...BUGS]
+  const path = await reviewFile(window, home, bugs)
+  const press = (key) => window.keyboard.press(key)
+  await press('j')
+  await expect(card(window, 'Confirmed', DISCOUNT)).toBeFocused()
+  await press('c')
+  await expect
+    .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
+    .toContain(`shop.py:6: ${DISCOUNT.title}`)
+
+  await press('d')
+  await press('Enter')
+  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
+  await expect(card(window, 'Confirmed', AGE)).toBeFocused()
+  await press('u')
+  await expect(card(window, 'Confirmed', DISCOUNT)).toContainText('Fix ready')
+  await press('ArrowUp')
+  await press('d')
+  await window.keyboard.type('Callers mean the amount')
+  await press('Enter')
+  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
+
+  const added = { title: 'Tax is truncated', quote: 'return int(net * 0.2)', mended: 'return round(net * 0.2, 2)' }
+  bugs.push(added)
+  writeFileSync(path, `def tax(net):\n    ${added.quote}\n\n\n${mend(PAGE)}`)
+  await button(window, 'Edit and review again').click()
+  await start(window)
+  await expect(window.getByText('Since the last review: 1 new, 1 still there, 1 fixed')).toBeVisible()
+  await expect(card(window, 'Confirmed', added)).toContainText('New')
+  await expect(card(window, 'Confirmed', AGE)).toContainText('Still there')
+  await expect(region(window, 'Fixed')).toContainText(PAGE.title)
+  await card(window, 'Dismissed', DISCOUNT).first().click()
+  await expect(window.getByRole('article')).toContainText('You dismissed it: Callers mean the amount')
+  await inspect(window, 'again')
+
+  await app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function (options) {
+      this.items.find(({ label }) => label === 'Restore').click()
+      options?.callback?.()
+    }
+  })
+  await card(window, 'Dismissed', DISCOUNT).first().click({ button: 'right' })
+  await expect(card(window, 'Confirmed', DISCOUNT)).toHaveCount(1)
+  expect(await window.evaluate(() => crosscheck.dismissals())).toMatchObject({ value: [] })
+})
