@@ -31,6 +31,7 @@ export const commandWithReviewOptions = () =>
     .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
     .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', wholeNumber)
     .option('--trust-model', 'skip the model check')
+    .option('--no-cache', 'ask the model afresh, even what an earlier review has asked')
     .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)
     .addOption(
       new Option('--format <format>', 'what to print')

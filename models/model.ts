@@ -108,5 +108,7 @@ export interface ModelSource {
   adviceInsteadOf(id: string | null): string
   /** `choice` is a model's id or path, or undefined for the one in use. */
   acquire(choice: string | undefined, options: OpenOptions): Promise<Lease>
+  /** Lets a model be loaded again although the process died while it last ran. */
+  forgiveCrash?(choice: string): Promise<void>
   dispose(): Promise<void>
 }

@@ -33,7 +33,9 @@ export const TestRun = z.object({
 export type TestRun = z.infer<typeof TestRun>
 
 export const Ending = z.discriminatedUnion('kind', [
-  z.object({ kind: z.enum(['done', 'stopped']) }),
+  z.object({ kind: z.literal('done') }),
+  /** `interrupted` if a quit or a crash stopped it, and not the user. */
+  z.object({ kind: z.literal('stopped'), interrupted: z.boolean().optional() }),
   z.object({ kind: z.literal('failed'), failure: Failure }),
 ])
 export type Ending = z.infer<typeof Ending>
@@ -43,6 +45,12 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 
 export const EventBody = z.discriminatedUnion('type', [
   event('started', { request: ReviewRequest }),
+  event('queue', { waiting: z.boolean() }),
+  /** What was found before still stands, until the model is there to go through it again: that is `replaying`. */
+  event('resumed', {}),
+  event('replaying', {}),
+  /** What the user should know about saving this review; null once that is over. */
+  event('history-note', { note: z.string().nullable() }),
   event('planned', { plan: Plan }),
   event('model-progress', { progress: ModelProgress }),
   event('model-ready', { model: ModelInfo }),
@@ -62,7 +70,14 @@ export const EventBody = z.discriminatedUnion('type', [
     answer: z.string(),
     tokens: z.int(),
   }),
-  event('call-ended', { call: z.string(), usage: Usage, thoughtCut: z.boolean(), failure: z.string().nullable() }),
+  event('call-ended', {
+    call: z.string(),
+    usage: Usage,
+    thoughtCut: z.boolean(),
+    failure: z.string().nullable(),
+    /** The model never finished, so asking again may help. */
+    unanswered: z.boolean().optional(),
+  }),
   /** A reviewer or a skeptic asked to see more of the project. */
   event('looked-up', { agent: z.string(), kind: z.enum(['definition', 'callers', 'file']), target: z.string() }),
 
@@ -98,7 +113,7 @@ export type EventBody = z.infer<typeof EventBody>
 export const ReviewEvent = z.intersection(
   z.object({
     review: z.string(),
-    /** Counts up from 1 within a review. */
+    /** Counts up from 1 within a review. Stored events skip numbers, where streamed text was joined. */
     sequence: z.int(),
     /** Milliseconds since the epoch. */
     at: z.number(),

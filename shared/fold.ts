@@ -2,7 +2,7 @@ import { castDraft, type Draft, produce } from 'immer'
 import type { ReviewEvent } from './events'
 import type { Finding } from './finding'
 import { addUsage } from './model'
-import type { ReviewState } from './state'
+import { emptyReview, type ReviewState } from './state'
 
 type State = Draft<ReviewState>
 
@@ -25,6 +25,28 @@ function apply(state: State, event: ReviewEvent): void {
     case 'started':
       state.request = event.request
       state.startedAt = event.at
+      break
+    case 'queue':
+      state.isQueued = event.waiting
+      break
+    case 'resumed':
+      Object.assign(state, { startedAt: event.at, updatedAt: event.at, ending: null, verdict: null, rating: null })
+      break
+    case 'replaying': {
+      const { id, sequence, startedAt, updatedAt, request, plan, historyNote, writtenEdits } = state
+      Object.assign(state, emptyReview(id), {
+        sequence,
+        startedAt,
+        updatedAt,
+        request,
+        plan,
+        historyNote,
+        writtenEdits,
+      })
+      break
+    }
+    case 'history-note':
+      state.historyNote = event.note
       break
     case 'planned':
       state.plan = event.plan
@@ -110,13 +132,14 @@ function apply(state: State, event: ReviewEvent): void {
       break
     case 'aggregated':
       state.verdict = event.verdict
-      state.incomplete = event.incomplete
+      state.incomplete = [...event.incomplete]
       break
     case 'rated':
       state.rating = event.rating
       break
     case 'ended':
       state.ending = event.ending
+      state.isQueued = false
       state.modelProgress = null
       break
     default: {
@@ -187,6 +210,7 @@ function applyToCall(state: State, event: Extract<ReviewEvent, { call: string }>
     call.status = event.failure === null ? 'done' : 'failed'
     call.failure = event.failure
     call.thoughtCut = event.thoughtCut
+    if (event.unanswered) state.unanswered++
     state.usage = addUsage(state.usage, event.usage)
     return
   }

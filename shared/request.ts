@@ -61,6 +61,8 @@ export const ReviewRequest = z.object({
   /** The review of an earlier version of this code, to tell what is new, still there and fixed. */
   previous: z.string().optional(),
   seed: z.int().default(0),
+  /** Whether an answer from an earlier review may stand in for the very same call. */
+  cache: z.boolean().default(true),
 })
 export type ReviewRequest = z.infer<typeof ReviewRequest>
 /** A request before its defaults are filled in. */

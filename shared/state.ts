@@ -37,6 +37,12 @@ export interface ReviewState {
   readonly startedAt: number
   readonly updatedAt: number
   readonly request: ReviewRequest | null
+  /** Waiting for the reviews ahead of it. */
+  readonly isQueued: boolean
+  /** Why it is not being saved, or what else happened to the history. */
+  readonly historyNote: string | null
+  /** Calls that the model never finished. */
+  readonly unanswered: number
   readonly plan: Plan | null
   readonly modelProgress: ModelProgress | null
   readonly model: ModelInfo | null
@@ -82,6 +88,9 @@ export const emptyReview = (id: string): ReviewState => ({
   startedAt: 0,
   updatedAt: 0,
   request: null,
+  isQueued: false,
+  historyNote: null,
+  unanswered: 0,
   plan: null,
   modelProgress: null,
   model: null,

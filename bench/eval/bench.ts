@@ -58,7 +58,7 @@ export async function runReview(
         throw error
       }
     })
-  const service = new ReviewService(sourceOf(watched))
+  const service = new ReviewService(sourceOf(watched), { remembers: false })
   const events: ReviewEvent[] = []
   service.subscribe((event) => events.push(event))
   const { id, done } = service.start(ReviewRequest.parse(request))

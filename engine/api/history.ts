@@ -3,6 +3,9 @@ import type { ReviewService } from '../service'
 
 export const historyHandlers = (service: ReviewService) =>
   ({
-    reviews: () => service.reviews(),
+    reviews: (query) => service.list(query),
+    review: ({ review }) => service.open(review),
     stopReview: ({ review }) => service.stop(review),
+    resumeReview: ({ review }) => void service.resume(review),
+    deleteReview: ({ review }) => service.delete(review),
   }) satisfies Partial<Handlers>

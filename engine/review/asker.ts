@@ -1,9 +1,12 @@
 import { createHash } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
+import pLimit from 'p-limit'
 import { z } from 'zod'
-import type { AnswerSchema, Call, Completion, Model } from '../../models/model'
-import { describeIssues, messageOf } from '../../shared/errors'
+import type { AnswerSchema, Call, CallProgress, Completion, Model } from '../../models/model'
+import { CrosscheckError, describeIssues, messageOf } from '../../shared/errors'
 import { NO_USAGE } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
+import type { CallStore } from '../history/calls'
 import type { Journal } from '../journal'
 import type { Question } from '../prompts/question'
 import type { View } from './view'
@@ -14,15 +17,21 @@ export type Reply<Answer> =
 
 type Setting = Pick<View, 'pass' | 'context'>
 
+/** Hundreds of calls can be asked at once, and preparing them all in one go would freeze the window. */
+const SLICE_MS = 20
+
 /** Puts questions to the model: one key, one seed and one set of events for each call. */
 export class Asker {
   readonly #replies = new Map<string, Promise<Reply<unknown>>>()
+  readonly #inTurn = pLimit(1)
+  #sliceEnd = 0
 
   constructor(
     readonly model: Model,
     private readonly request: Pick<ReviewRequest, 'effort' | 'seed'>,
     private readonly journal: Journal,
     private readonly signal: AbortSignal,
+    private readonly store?: CallStore,
   ) {}
 
   /** A failed call is tried once more, with another seed. Rejects only when the review is stopped. */
@@ -31,7 +40,19 @@ export class Asker {
     return reply.ok ? reply : this.attempt(setting, question, 2)
   }
 
-  attempt<Answer>({ pass, context }: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
+  async attempt<Answer>(setting: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
+    // Wrapped, so that the turn ends when the call has begun and not when it is answered.
+    const { reply } = await this.#inTurn(async () => {
+      if (performance.now() > this.#sliceEnd) {
+        await setImmediate()
+        this.#sliceEnd = performance.now() + SLICE_MS
+      }
+      return { reply: this.#begin(setting, question, attempt) }
+    })
+    return reply
+  }
+
+  #begin<Answer>({ pass, context }: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
     const { info, profile } = this.model
     const { $schema: _, ...schema } = z.toJSONSchema(question.answer)
     const call = {
@@ -41,43 +62,57 @@ export class Asker {
       maxAnswerTokens: profile.maxAnswerTokens,
       sampling: profile.sampling[question.purpose],
     }
-    const digest = createHash('sha256')
-      .update(JSON.stringify([info.fingerprint, call, question.label, attempt, this.request.seed]))
-      .digest()
-    const key = digest.toString('hex', 0, 16)
+    const digestOf = (attempt: number) =>
+      createHash('sha256')
+        .update(JSON.stringify([info.fingerprint, call, question.label, attempt, this.request.seed]))
+        .digest()
+    const digest = digestOf(attempt)
+    const key = keyOf(digest)
 
     // The key covers the answer's schema, so a reply under it has this question's type.
     const known = this.#replies.get(key) as Promise<Reply<Answer>> | undefined
     if (known) return known
     this.journal.emit({ type: 'call-queued', call: key, pass, purpose: question.purpose, label: question.label })
-    const reply = this.#generate(key, { ...call, seed: digest.readUInt32BE() }, question)
+    const firstKey = attempt === 1 ? key : keyOf(digestOf(1))
+    const reply = this.#answer(key, firstKey, { ...call, seed: digest.readUInt32BE() }, question)
     this.#replies.set(key, reply)
     return reply
   }
 
-  async #generate<Answer>(key: string, call: Call, question: Question<Answer>): Promise<Reply<Answer>> {
-    const { journal, signal } = this
+  async #answer<Answer>(key: string, firstKey: string, call: Call, question: Question<Answer>): Promise<Reply<Answer>> {
+    const { journal, signal, store } = this
     let streamed = ''
+    const onProgress = (progress: CallProgress) => {
+      streamed += progress.answer
+      journal.emit({ type: 'call-progress', call: key, ...progress })
+    }
     try {
       signal.throwIfAborted()
-      const completion = await this.model.generate(call, {
-        signal,
-        onProgress: (progress) => {
-          streamed += progress.answer
-          journal.emit({ type: 'call-progress', call: key, ...progress })
-        },
-      })
+      const stored = store?.find(key)
+      const completion = stored ? replay(stored, onProgress) : await this.model.generate(call, { signal, onProgress })
       const reply = parseReply(completion, question)
+      // A good second answer is kept as the first, so that the attempt which failed is not made again.
+      store?.keep(reply.ok ? firstKey : key, completion, reply.ok)
       const { usage, thoughtCut } = completion
       journal.emit({ type: 'call-ended', call: key, usage, thoughtCut, failure: reply.ok ? null : reply.failure })
       return reply
     } catch (error) {
       const failure = signal.aborted ? 'It was stopped.' : messageOf(error)
-      journal.emit({ type: 'call-ended', call: key, usage: NO_USAGE, thoughtCut: false, failure })
+      const unanswered = !(error instanceof CrosscheckError && error.code === 'too-long')
+      journal.emit({ type: 'call-ended', call: key, usage: NO_USAGE, thoughtCut: false, failure, unanswered })
       signal.throwIfAborted()
       return { ok: false, failure, text: streamed }
     }
   }
+}
+
+const keyOf = (digest: Buffer): string => digest.toString('hex', 0, 16)
+
+/** Nothing is evaluated or generated, so a stored answer adds nothing to the speed. */
+function replay(stored: Completion, onProgress: (progress: CallProgress) => void): Completion {
+  onProgress({ promptRead: 1, thought: stored.thought, answer: stored.answer, tokens: 0 })
+  const { promptTokens } = stored.usage
+  return { ...stored, usage: { promptTokens, cachedTokens: promptTokens, outputTokens: 0 } }
 }
 
 function parseReply<Answer>({ answer: text, ending }: Completion, question: Question<Answer>): Reply<Answer> {

@@ -1,12 +1,14 @@
 import type { Lease, Model, OpenOptions } from '../../models/model'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
-import type { Fitness } from '../../shared/model'
+import { INTERRUPTED, isInterrupted } from '../../shared/history'
+import { type Fitness, NO_USAGE } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import { findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
 import { count, placeOf } from '../../shared/words'
 import type { Analysers } from '../analysers/analysis'
 import { type CheckOptions, fitnessOf } from '../fitness/check'
+import type { CallStore } from '../history/calls'
 import { planReview } from '../intake/plan'
 import type { Journal } from '../journal'
 import { Project } from '../project/project'
@@ -28,13 +30,18 @@ export interface Surroundings {
   readonly analysers: Analysers
   /** Absent where the user's own dismissals have no say, as in a measurement. */
   readonly dismissals?: Dismissals
+  /** Absent where nothing is remembered. */
+  readonly calls?: CallStore
   /** Null for a review by the analysers alone. */
   readonly openModel: (options: OpenOptions) => Promise<Lease | null>
   /** How to get a good model, for a review that has none. */
   readonly adviceInsteadOf: (id: string | null) => string
 }
 
-/** Never rejects: however the review ends, that is its last event. */
+/** The reason of an abort that the user did not ask for. */
+export const QUITTING = new DOMException('Crosscheck is closing.', 'AbortError')
+
+/** Never rejects: however the review ends, that is its last event. A journal that has a plan is resumed from it. */
 export async function runReview(request: ReviewRequest, surroundings: Surroundings): Promise<ReviewState> {
   const { journal, signal, analysers } = surroundings
   const opening: OpenOptions = { signal, onProgress: (progress) => journal.emit({ type: 'model-progress', progress }) }
@@ -43,13 +50,15 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
   let testBench: TestBench | null = null
   try {
     signal.throwIfAborted()
-    const plan = await planReview(request, signal)
-    journal.emit({ type: 'planned', plan })
+    const storedPlan = journal.state.plan
+    const plan = storedPlan ?? (await planReview(request, signal))
+    if (!storedPlan) journal.emit({ type: 'planned', plan })
     if (request.test) testBench = await TestBench.open(request.test, plan.files, signal)
 
     lease = await surroundings.openModel(opening)
+    if (storedPlan) journal.emit({ type: 'replaying' })
     const model = lease?.model
-    const asker = model ? new Asker(model, request, journal, signal) : null
+    const asker = model ? new Asker(model, request, journal, signal, surroundings.calls) : null
     if (model) journal.emit({ type: 'model-ready', model: model.info })
     const run: Run = {
       request,
@@ -74,13 +83,29 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
     journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
     conclude(journal, await rate(run, views))
   } catch (error) {
-    ending = signal.aborted ? { kind: 'stopped' } : { kind: 'failed', failure: toFailure(error) }
-    if (journal.state.passes.length > 0) keepWhatWasFound(journal, ending)
+    if (!signal.aborted) ending = { kind: 'failed', failure: toFailure(error) }
+    else ending = signal.reason === QUITTING ? INTERRUPTED : { kind: 'stopped' }
+    keepWhatWasFound(journal, ending)
   }
   lease?.release()
   await Promise.allSettled([testBench?.dispose()])
   journal.emit({ type: 'ended', ending })
   return journal.state
+}
+
+/** Ends a review whose process died, as a quit would have. */
+export function endInterrupted(journal: Journal): void {
+  for (const { id, status } of Object.values(journal.state.calls)) {
+    if (status === 'done' || status === 'failed') continue
+    journal.emit({ type: 'call-ended', call: id, usage: NO_USAGE, thoughtCut: false, failure: 'It was interrupted.' })
+  }
+  keepWhatWasFound(journal, INTERRUPTED)
+  journal.emit({ type: 'ended', ending: INTERRUPTED })
+}
+
+function reasonFor(ending: Ending): string {
+  if (ending.kind === 'failed') return `The review failed. ${ending.failure.message}`
+  return isInterrupted(ending) ? 'The review was interrupted.' : 'The review was stopped.'
 }
 
 async function checkModel(
@@ -100,7 +125,8 @@ function conclude(journal: Journal, opinion: Opinion | null): void {
 }
 
 function keepWhatWasFound(journal: Journal, ending: Ending): void {
-  const reason = ending.kind === 'failed' ? `The review failed. ${ending.failure.message}` : 'The review was stopped.'
+  if (journal.state.passes.length === 0) return
+  const reason = reasonFor(ending)
   journal.emit({ type: 'incomplete', reason })
   reduceFound(journal)
   for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {

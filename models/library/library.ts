@@ -189,6 +189,11 @@ export class ModelLibrary {
     )
   }
 
+  async forgiveCrash(idOrPath: string): Promise<void> {
+    const presence = (await this.#find(idOrPath))?.presence
+    await this.#host.forgiveCrash(presence?.kind === 'ready' ? presence.path : idOrPath)
+  }
+
   async load(): Promise<void> {
     const { signal } = this.#loading
     try {

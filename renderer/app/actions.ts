@@ -1,10 +1,10 @@
 import type { Result } from '../../shared/api'
 import type { Command, Panel } from '../../shared/calls/desktop'
-import type { ReviewEvent } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { type Draft, draftOf } from '../compose/draft'
+import { mirrorReviews } from '../sidebar/mirror'
 import { host } from './host'
-import { foldReviews, useApp } from './store'
+import { useApp } from './store'
 
 const { getState, setState } = useApp
 
@@ -70,23 +70,14 @@ const COMMANDS: Partial<Record<Command, () => unknown>> = {
   'stop-review': stopReview,
 }
 
-/** Listens before it asks for the state, so no event falls between the two; the fold skips those seen twice. */
 export async function connect(): Promise<void> {
-  let early: ReviewEvent[] | null = []
   host.on('command', (command) => COMMANDS[command]?.())
   host.on('library', (library) => setState({ library }))
   host.on('checks', (checks) => setState({ checks }))
-  host.on('events', (events) => {
-    if (early) early.push(...events)
-    else setState(({ reviews }) => ({ reviews: foldReviews(reviews, events) }))
-  })
 
   // The command, or another app, may have changed the models while the user was away.
   window.addEventListener('focus', refreshLibrary)
   // Not awaited: looking for models on a slow disk must not hold up the reviews.
   void refreshLibrary()
-  const known = (await ask(host.reviews())) ?? []
-  const reviews = foldReviews(Object.fromEntries(known.map((review) => [review.id, review])), early)
-  early = null
-  setState({ reviews, shown: known.at(-1)?.id ?? null })
+  await mirrorReviews()
 }

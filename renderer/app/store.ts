@@ -10,7 +10,7 @@ import { BLANK_DRAFT, type Draft } from '../compose/draft'
 export type Reviews = Readonly<Record<string, ReviewState>>
 
 interface AppState {
-  /** A mirror of the host's reviews, oldest first. */
+  /** A mirror of those of the host's reviews that are running, on show or lately opened. */
   readonly reviews: Reviews
   /** The review on show; null for the editor. */
   readonly shown: string | null

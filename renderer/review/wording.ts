@@ -45,7 +45,8 @@ export function outcomeOf(review: ReviewState): Mark {
     const isRefusal = ['usage', 'input', 'too-long'].includes(ending.failure.code)
     return { word: isRefusal ? 'Not reviewed' : 'Failed', tone: 'danger' }
   }
-  if (ending.kind === 'stopped') return { word: 'Stopped', tone: 'neutral' }
+  if (ending.kind === 'stopped')
+    return ending.interrupted ? { word: 'Interrupted', tone: 'warning' } : { word: 'Stopped', tone: 'neutral' }
   return VERDICTS[verdict ?? 'INCOMPLETE']
 }
 

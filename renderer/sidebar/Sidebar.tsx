@@ -1,35 +1,55 @@
-import { Plus } from 'lucide-react'
-import { memo } from 'react'
-import type { ReviewState } from '../../shared/state'
-import { newReview, show } from '../app/actions'
+import { Plus, Search } from 'lucide-react'
+import { type KeyboardEvent, useRef } from 'react'
+import { newReview } from '../app/actions'
+import { useCommand } from '../app/commands'
 import { isMac, shortcut } from '../app/host'
 import { useApp } from '../app/store'
-import { outcomeOf, titleOf } from '../review/wording'
-import { StatusIcon } from '../ui/StatusIcon'
+import { askToDelete, askToResume, searchHistory, showNeighbour } from './actions'
+import { Confirmation } from './Confirmation'
+import { HistoryList } from './HistoryList'
 import { SidebarFooter } from './SidebarFooter'
+import { useHistory } from './store'
 import './sidebar.css'
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
+function onSearchKey(event: KeyboardEvent): void {
+  if (event.key !== 'ArrowDown' && event.key !== 'Enter') return
+  if (event.nativeEvent.isComposing) return
+  event.preventDefault()
+  document.querySelector<HTMLElement>('.sidebar-list button')?.focus()
+  showNeighbour(1, null)
+}
 
-const ReviewItem = memo(({ review, isShown }: { review: ReviewState; isShown: boolean }) => {
-  const { word, tone } = outcomeOf(review)
+function SearchField() {
+  const search = useHistory((state) => state.search)
+  const field = useRef<HTMLInputElement>(null)
+  useCommand('search-history', () => {
+    field.current?.focus()
+    field.current?.select()
+  })
   return (
-    <button type="button" className="sidebar-item" aria-current={isShown} onClick={() => show(review.id)}>
-      <span className="row">
-        <span className="grow truncate">{titleOf(review)}</span>
-        <time className="label">{clock.format(review.startedAt)}</time>
-      </span>
-      <span className="row small muted">
-        {review.ending ? <span className="dot" data-tone={tone} /> : <StatusIcon status="running" />}
-        <span className="truncate">{word}</span>
-      </span>
-    </button>
+    <div className="sidebar-search">
+      <Search size={13} className="muted" />
+      <input
+        ref={field}
+        type="search"
+        className="input"
+        aria-label="Search history"
+        placeholder="Search"
+        spellCheck={false}
+        value={search}
+        onChange={(event) => searchHistory(event.target.value)}
+        onKeyDown={onSearchKey}
+      />
+    </div>
   )
-})
+}
 
 export function Sidebar() {
-  const reviews = Object.values(useApp((state) => state.reviews)).reverse()
   const shown = useApp((state) => (state.panel ? undefined : state.shown))
+  useCommand('next-review', () => showNeighbour(1))
+  useCommand('previous-review', () => showNeighbour(-1))
+  useCommand('delete-review', () => shown && askToDelete(shown))
+  useCommand('resume-review', () => shown && askToResume(shown))
   return (
     <nav className="sidebar" aria-label="Reviews">
       {/* On macOS the window's own buttons sit here. */}
@@ -43,14 +63,10 @@ export function Sidebar() {
           </kbd>
         </span>
       </button>
-      <h2 className="label">Reviews</h2>
-      <div className="sidebar-list">
-        {reviews.map((review) => (
-          <ReviewItem key={review.id} review={review} isShown={review.id === shown} />
-        ))}
-        {!reviews.length && <p className="small muted">Reviews stay here until you quit.</p>}
-      </div>
+      <SearchField />
+      <HistoryList />
       <SidebarFooter />
+      <Confirmation />
     </nav>
   )
 }

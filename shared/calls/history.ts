@@ -1,11 +1,30 @@
 import { z } from 'zod'
 import type { ReviewEvent } from '../events'
+import type { ListedReview } from '../history'
 import type { ReviewState } from '../state'
 import { call, OneReview } from './call'
 
+export const HistoryQuery = z.object({
+  /** Words that must all occur in a review's title, task, code or findings. */
+  search: z.string().default(''),
+  limit: z.int().positive().default(100),
+})
+export type HistoryQuery = z.infer<typeof HistoryQuery>
+
+export interface Listing {
+  /** Newest first. */
+  readonly reviews: readonly ListedReview[]
+  readonly hasMore: boolean
+  /** Why the history cannot be read, or that it was damaged. */
+  readonly notice: string | null
+}
+
 export const HISTORY_CALLS = {
-  reviews: call<ReviewState[]>().takes(z.void()),
+  reviews: call<Listing>().takes(HistoryQuery.prefault({})),
+  review: call<ReviewState>().takes(OneReview),
   stopReview: call<void>().takes(OneReview),
+  resumeReview: call<void>().takes(OneReview),
+  deleteReview: call<void>().takes(OneReview),
 }
 
 export interface HistoryPushes {

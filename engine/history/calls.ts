@@ -1,0 +1,35 @@
+import { attempt } from 'es-toolkit'
+import { z } from 'zod'
+import type { Completion } from '../../models/model'
+import { Usage } from '../../shared/model'
+import { type Database, json } from './database'
+
+/** One review's finished calls. Neither method throws: at worst, a call is made again. */
+export interface CallStore {
+  find(key: string): Completion | undefined
+  /** An answer that did not parse is given back to its own review only. */
+  keep(key: string, completion: Completion, parsed: boolean): void
+}
+
+const Row = z.object({
+  completion: json(
+    z.object({
+      thought: z.string(),
+      thoughtCut: z.boolean(),
+      answer: z.string(),
+      ending: z.enum(['complete', 'out-of-tokens', 'looped']),
+      usage: Usage,
+    }),
+  ),
+})
+
+const FIND = `SELECT completion FROM calls WHERE key = ?1 AND (review = ?2 OR (parsed AND ?3))
+              ORDER BY review = ?2 DESC, rowid DESC LIMIT 1`
+const KEEP = 'INSERT OR REPLACE INTO calls VALUES (?, ?, ?, ?)'
+
+/** Each review keeps its own copy of an answer, so deleting one review takes nothing from another. */
+export const callStore = (database: Database, review: string, cache: boolean): CallStore => ({
+  find: (key) => attempt(() => database.all(Row, FIND, key, review, Number(cache)))[1]?.[0]?.completion,
+  keep: (key, completion, parsed) =>
+    void attempt(() => database.run(KEEP, review, key, Number(parsed), JSON.stringify(completion))),
+})

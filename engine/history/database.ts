@@ -1,0 +1,133 @@
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname } from 'node:path'
+import type Libsql from 'libsql'
+import { z } from 'zod'
+import { CrosscheckError, messageOf } from '../../shared/errors'
+import { MIGRATIONS } from './migrations'
+
+const BUSY_TIMEOUT_MS = 3000
+
+type Parameter = string | number | null
+
+const Version = z.tuple([z.object({ user_version: z.int() })])
+const Damage = z.object({ code: z.string().regex(/^SQLITE_(CORRUPT|NOTADB)/) })
+
+/** A SQLite file that several processes share. It is opened on first use, and every failure is a `storage` error. */
+export class Database {
+  /** What the user should be told about a damaged file. */
+  notice: string | null = null
+  #connection: Libsql.Database | undefined
+  readonly #statements = new Map<string, Libsql.Statement>()
+
+  constructor(
+    private readonly path: string,
+    private readonly migrations = MIGRATIONS,
+  ) {}
+
+  all<Row>(row: z.ZodType<Row>, sql: string, ...parameters: Parameter[]): Row[] {
+    return this.#guarded(() => z.array(row).parse(this.#prepare(sql).all(parameters)))
+  }
+
+  run(sql: string, ...parameters: Parameter[]): Libsql.RunResult {
+    return this.#guarded(() => this.#prepare(sql).run(parameters))
+  }
+
+  transaction(work: () => void): void {
+    this.#guarded(() => allOrNothing(this.#open(), work))
+  }
+
+  close(): void {
+    this.#statements.clear()
+    this.#connection?.close()
+    this.#connection = undefined
+  }
+
+  #prepare(sql: string): Libsql.Statement {
+    const statement = this.#statements.get(sql) ?? this.#open().prepare(sql)
+    this.#statements.set(sql, statement)
+    return statement
+  }
+
+  #open(): Libsql.Database {
+    try {
+      this.#connection ??= this.#connect()
+    } catch (error) {
+      if (!Damage.safeParse(error).success) throw error
+      this.#setAside()
+      this.#connection = this.#connect()
+    }
+    return this.#connection
+  }
+
+  #connect(): Libsql.Database {
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
+    // SQLite gives the log the mode of this file.
+    if (!existsSync(this.path)) writeFileSync(this.path, '', { flag: 'a', mode: 0o600 })
+    // Not imported, so that start-up does not wait for the native code.
+    const Connection: typeof Libsql = createRequire(import.meta.url)('libsql')
+    const connection = new Connection(this.path)
+    try {
+      connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
+      const pending = () => this.migrations.slice(this.#versionOf(connection))
+      const isCurrent = pending().length === 0
+      connection.exec(
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON',
+      )
+      if (isCurrent) return connection
+      allOrNothing(connection, () => {
+        // Asked again under the lock: another process may have just migrated.
+        for (const migration of pending()) connection.exec(migration)
+        connection.exec(`PRAGMA user_version = ${this.migrations.length}`)
+      })
+      return connection
+    } catch (error) {
+      connection.close()
+      throw error
+    }
+  }
+
+  #versionOf(connection: Libsql.Database): number {
+    const [{ user_version: version }] = Version.parse(connection.pragma('user_version'))
+    if (version <= this.migrations.length) return version
+    throw new CrosscheckError('storage', `${this.path} was written by a newer Crosscheck. Update Crosscheck to use it.`)
+  }
+
+  #setAside(): void {
+    this.close()
+    const aside = `${this.path}.damaged-${Date.now()}`
+    for (const suffix of ['', '-wal', '-shm']) {
+      if (existsSync(this.path + suffix)) renameSync(this.path + suffix, aside + suffix)
+    }
+    this.notice = `The history was damaged, so a new one has begun. The old file is kept as ${aside}.`
+  }
+
+  #guarded<Result>(work: () => Result): Result {
+    try {
+      return work()
+    } catch (cause) {
+      if (cause instanceof CrosscheckError) throw cause
+      if (this.#connection && Damage.safeParse(cause).success) this.#setAside()
+      const remedy = 'Check that the disk has space and that the folder is yours, or set CROSSCHECK_HOME.'
+      throw new CrosscheckError('storage', `${this.path} could not be used (${messageOf(cause)}). ${remedy}`, { cause })
+    }
+  }
+}
+
+/** The library's own wrapper hides the error of a full disk, after which SQLite has already rolled back. */
+function allOrNothing(connection: Libsql.Database, work: () => void): void {
+  connection.exec('BEGIN IMMEDIATE')
+  try {
+    work()
+    connection.exec('COMMIT')
+  } finally {
+    if (connection.open && connection.inTransaction) connection.exec('ROLLBACK')
+  }
+}
+
+/** A column that holds JSON. Text goes in as JSON also because SQLite would cut it at a NUL. */
+export const json = <Value>(schema: z.ZodType<Value>) =>
+  z
+    .string()
+    .transform((text): unknown => JSON.parse(text))
+    .pipe(schema)

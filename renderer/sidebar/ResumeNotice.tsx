@@ -1,0 +1,37 @@
+import { Play } from 'lucide-react'
+import { canResume, isInterrupted } from '../../shared/history'
+import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { Button } from '../ui/Button'
+import { Notice } from '../ui/Notice'
+import { askToResume } from './actions'
+
+function whatHappened({ ending, unanswered }: ReviewState): string {
+  if (isInterrupted(ending)) return 'Crosscheck closed before this review ended.'
+  if (ending?.kind === 'stopped') return 'This review did not run to its end.'
+  if (ending?.kind === 'failed') return 'Once the cause is mended, this review can carry on.'
+  return `The model left ${count(unanswered, 'call')} unanswered.`
+}
+
+/** Offers to carry on with a review that was cut short, and says when one is not being saved. */
+export function ResumeNotice({ review }: { review: ReviewState }) {
+  const hasWork = Object.values(review.calls).some(({ status }) => status === 'done')
+  return (
+    <>
+      {canResume(review) && (
+        <Notice
+          tone={isInterrupted(review.ending) ? 'warning' : 'neutral'}
+          action={
+            <Button icon={Play} onClick={() => askToResume(review.id)}>
+              Resume
+            </Button>
+          }
+        >
+          {whatHappened(review)}
+          {hasWork && ' Resuming keeps the answers that the model has already given.'}
+        </Notice>
+      )}
+      {review.historyNote && <Notice tone="warning">{review.historyNote}</Notice>}
+    </>
+  )
+}

@@ -1,0 +1,78 @@
+import { summaryOf } from '../../shared/history'
+import { ask, show } from '../app/actions'
+import { host } from '../app/host'
+import { useApp } from '../app/store'
+import { type Entry, entriesOf } from './entries'
+import { forgetReview, loadReview, refreshHistory } from './mirror'
+import { PAGE, useHistory } from './store'
+
+function entries(): Entry[] {
+  const { listing } = useHistory.getState()
+  return entriesOf(listing?.reviews ?? [], useApp.getState().reviews, Boolean(listing?.search.trim()))
+}
+
+export function searchHistory(search: string): void {
+  useHistory.setState({ search, limit: PAGE })
+  void refreshHistory()
+}
+
+export function showOlder(): void {
+  useHistory.setState(({ limit }) => ({ limit: limit + PAGE }))
+  void refreshHistory()
+}
+
+/** Down the list for 1 and up for -1. From a review that is not in it, or none, either leads to the first. */
+export function showNeighbour(step: 1 | -1, from = useApp.getState().shown): void {
+  const all = entries()
+  const at = all.findIndex(({ id }) => id === from)
+  const next = all[at < 0 ? 0 : at + step]
+  if (next) show(next.id)
+}
+
+/** A stored test command is shown before it is run again. */
+export async function askToResume(id: string): Promise<void> {
+  show(id)
+  const review = await loadReview(id)
+  if (!review) return
+  const { title, canResume } = summaryOf(review)
+  const command = review.request?.test?.command
+  if (command && canResume) useHistory.setState({ confirming: { kind: 'resume', id, title, command } })
+  else await resumeReview(id)
+}
+
+export async function resumeReview(review: string): Promise<void> {
+  await ask(host.resumeReview({ review }))
+}
+
+export function askToDelete(id: string): void {
+  const held = useApp.getState().reviews[id]
+  const title = (held ? summaryOf(held) : entries().find((entry) => entry.id === id))?.title
+  if (title !== undefined) useHistory.setState({ confirming: { kind: 'delete', id, title } })
+}
+
+export async function deleteReview(id: string): Promise<void> {
+  const all = entries()
+  const at = all.findIndex((entry) => entry.id === id)
+  const result = await host.deleteReview({ review: id })
+  if (result.ok) {
+    if (useApp.getState().shown === id) show((all[at + 1] ?? all[at - 1])?.id ?? null)
+    forgetReview(id)
+  } else useApp.setState({ problem: result.failure.message })
+  await refreshHistory()
+}
+
+export async function showMenuFor({ id, ending, canResume, isElsewhere }: Entry): Promise<void> {
+  const choice = await ask(
+    host.contextMenu([
+      { id: 'open', label: 'Open' },
+      ending
+        ? { id: 'resume', label: 'Resume', enabled: canResume }
+        : { id: 'stop', label: 'Stop', enabled: !isElsewhere },
+      { id: 'delete', label: 'Delete…', enabled: Boolean(ending) || !isElsewhere },
+    ]),
+  )
+  if (choice === 'open') show(id)
+  else if (choice === 'resume') await askToResume(id)
+  else if (choice === 'stop') await ask(host.stopReview({ review: id }))
+  else if (choice === 'delete') askToDelete(id)
+}
