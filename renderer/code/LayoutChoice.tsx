@@ -7,8 +7,10 @@ const LAYOUTS = [
   { value: 'inline', word: 'Inline' },
 ] as const
 
-/** One choice for every tab and review. */
-export const useLayout = create<{ layout: DiffLayout }>(() => ({ layout: 'split' }))
+/** One choice for every tab and review. Two sides need a wide window. */
+export const useLayout = create<{ layout: DiffLayout }>(() => ({
+  layout: window.innerWidth < 1100 ? 'inline' : 'split',
+}))
 
 export function LayoutChoice() {
   const { layout } = useLayout()

@@ -45,5 +45,9 @@ export function sourceMarks(doc: Text, { change, shown, cells }: SourceShape): E
   }
 
   const inCell = (line: number) => String(line + 1 - (cells?.findLast((start) => start.line <= line)?.line ?? 1))
-  return [EditorView.decorations.of(Decoration.set(marks, true)), cells ? lineNumbers({ formatNumber: inCell }) : []]
+  return [
+    EditorView.decorations.of(Decoration.set(marks, true)),
+    change ? EditorView.contentAttributes.of({ class: 'in-change' }) : [],
+    cells ? lineNumbers({ formatNumber: inCell }) : [],
+  ]
 }

@@ -14,6 +14,7 @@ import { CoverageTab } from '../coverage/CoverageTab'
 import { PassesTab } from '../passes/PassesTab'
 import { allEdits, applyEdits, copyCode, undoApply } from '../revision/edits'
 import { Revision } from '../revision/Revision'
+import { ResumeNotice } from '../sidebar/ResumeNotice'
 import { ExportMenu } from '../triage/ExportMenu'
 import { KeyHelp } from '../triage/KeyHelp'
 import { ReceiptToast } from '../triage/ReceiptToast'
@@ -131,6 +132,9 @@ export function ReviewView({ review }: { review: ReviewState }) {
     <div className="screen">
       <TitleBar review={review} />
       <div className="review-body">
+        <div className="review-notices">
+          <ResumeNotice review={review} />
+        </div>
         {ending?.kind === 'failed' && !passes.length ? (
           <NotBegun review={review} message={ending.failure.message} />
         ) : (

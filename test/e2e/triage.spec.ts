@@ -40,7 +40,9 @@ async function reviewFile(window, home, bugs) {
     passingTheCheck({
       review: ({ shared }) =>
         report(
-          ...bugs.filter(({ quote }) => shared.includes(quote)).map(({ title, quote }) => problem({ title, quote })),
+          ...bugs
+            .filter(({ quote, mended }) => shared.includes(quote) && !shared.includes(mended))
+            .map(({ title, quote }) => problem({ title, quote })),
         ),
       edit: ({ ask }) =>
         edit(...bugs.filter(({ title }) => ask.includes(title)).map(({ quote, mended }) => [quote, mended])),
