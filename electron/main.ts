@@ -17,6 +17,7 @@ import { Memory } from './memory'
 import { installMenus } from './menu'
 import { lockDownApp, servePage } from './security'
 import { AppWindow } from './window'
+import { MILESTONES } from './work'
 
 const EVENT_BATCH_MS = 50
 const Handed = z.object({ paths: z.array(z.string()) })
@@ -66,7 +67,7 @@ async function main(paths: string[]): Promise<void> {
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   service.subscribe(({ type, review }) => {
-    if (type !== 'call-progress') dock.followReview(service.journalOf(review).state)
+    if (MILESTONES.has(type)) dock.followReview(service.stateOf(review))
   })
   watchLibrary(library, (state) => {
     window.send('library', state)

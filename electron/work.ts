@@ -1,6 +1,6 @@
 // What the Dock and a notification say about work in hand, as plain functions. `dock.ts` attaches them to Electron.
 import { sumBy } from 'es-toolkit'
-import { Stage } from '../shared/events'
+import { type EventBody, Stage } from '../shared/events'
 import type { LibraryState } from '../shared/library'
 import { confirmedFindings, type ReviewState } from '../shared/state'
 import { count } from '../shared/words'
@@ -8,6 +8,9 @@ import { count } from '../shared/words'
 export const NO_PROGRESS = -1
 /** A bar at zero would look like no bar. */
 const JUST_BEGUN = 0.02
+
+/** The events after which the Dock can have something new to show. */
+export const MILESTONES = new Set<EventBody['type']>(['started', 'resumed', 'stage', 'call-ended', 'ended'])
 
 /** The share of the stages that are over. A running stage counts by its finished calls. */
 export function reviewProgress({ request, passes, calls }: ReviewState): number {
