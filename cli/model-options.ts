@@ -3,9 +3,8 @@ import { ModelLibrary } from '../models/library/library'
 import type { OpenOptions } from '../models/model'
 import { CrosscheckError, describeIssues } from '../shared/errors'
 import { EndpointSettings } from '../shared/settings'
+import { interruption } from './interruption'
 import { StatusLine } from './progress'
-
-const SAME_INTERRUPT_MS = 1000
 
 export function wholeNumber(value: string): number {
   if (!/^-?\d+$/.test(value)) throw new InvalidArgumentError('Give a whole number.')
@@ -49,17 +48,10 @@ export async function withLibrary<Result>(
 
   const library = new ModelLibrary('the crosscheck command', endpoint.data)
   const status = new StatusLine(process.stderr)
-  const interrupt = new AbortController()
-  for (const name of ['SIGINT', 'SIGTERM']) {
-    process.on(name, function stop() {
-      interrupt.abort(new CrosscheckError('model', 'Stopped.'))
-      // Not `once`: npm passes the same Ctrl-C on again, and node-llama-cpp's listener ends the process if it is alone.
-      setTimeout(() => process.off(name, stop), SAME_INTERRUPT_MS).unref()
-    })
-  }
+  const signal = interruption(['SIGINT', 'SIGTERM'])
   try {
     const onProgress: Session['onProgress'] = (progress) => status.showStep(progress)
-    return await work(library, { signal: interrupt.signal, status, onProgress })
+    return await work(library, { signal, status, onProgress })
   } finally {
     for (const notice of library.notices) status.log(notice)
     status.clear()

@@ -1,3 +1,4 @@
+import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
@@ -9,6 +10,7 @@ import { openDoor } from '../../engine/door/server'
 import { ReviewService } from '../../engine/service'
 import { ModelLibrary } from '../../models/library/library'
 import { CrosscheckError, messageOf } from '../../shared/errors'
+import { interruption } from '../interruption'
 import { printable } from '../terminal'
 import { browserDesktop } from './desktop'
 import { BrowserInputs, Exchange } from './exchange'
@@ -47,7 +49,7 @@ export async function hostInBrowser(paths: readonly string[], { opensTab }: { op
     openUploads: (files) => inputs.openUploads(files),
     takeDownload: (name) => exchange.take(name),
   })
-  const stopped = interruption()
+  const stopped = once(interruption(['SIGINT', 'SIGTERM', 'SIGHUP']), 'abort')
   say('Crosscheck is at this address, which is its password too:')
   process.stdout.write(`${site.url}\n`)
   say('Type a path here to open a folder, a repository or a model. Ctrl-C stops.')
@@ -65,9 +67,3 @@ async function openTab(url: string, { folder }: Exchange): Promise<void> {
   await writeFile(path, `<!doctype html><title>Crosscheck</title><meta http-equiv="refresh" content="0;url=${url}">`)
   await open(path)
 }
-
-/** The listeners stay: npm passes on a Ctrl-C that the terminal has sent already, and the second must not cut in. */
-const interruption = () =>
-  new Promise((resolve) => {
-    for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, resolve)
-  })

@@ -33,13 +33,14 @@ export class TerminalInput {
     })
   }
 
-  /** Empty if the user gave no answer, or a newer question took its place. */
+  /** Empty if the user gave no answer. */
   async ask(question: string): Promise<string> {
     if (this.#hasEnded) {
       const remedy = 'Start it from a terminal, or name the paths: npm run start:browser -- PATH'
       throw new CrosscheckError('usage', `Crosscheck has no terminal in which to ask you. ${remedy}`)
     }
-    this.#settle?.('')
+    // A new question must not take the place of one that the user is about to agree to.
+    if (this.#settle) throw new CrosscheckError('usage', 'Answer the question in the terminal first.')
     process.stderr.write(`\n${printable(question)}\n> `)
     this.tabs.showQuestion(question)
     return new Promise((settle) => (this.#settle = settle))

@@ -84,16 +84,14 @@ function reviewInApp(socket: Socket, messages: AsyncGenerator<FromApp, void>, st
     async finish(onEvent, signal) {
       let state = fold(emptyReview(started.review), [started])
       onEvent(started)
-      // One that is still in the queue would not end before its turn, and has nothing to show.
-      const stop = () => (state.plan ? send(socket, { type: 'stop' }) : socket.destroy())
+      const stop = () => send(socket, { type: 'stop' })
       signal.addEventListener('abort', stop)
       while (!state.ending) {
         const message = await next()
         if (message?.type === 'event') {
           state = fold(state, [message.event])
           onEvent(message.event)
-        } else if (signal.aborted) break
-        else {
+        } else {
           const remedy = 'Run the command again, or resume the review in the app.'
           throw new CrosscheckError('internal', `The Crosscheck app closed in the middle of the review. ${remedy}`)
         }
