@@ -64,7 +64,7 @@ export class BrowserInputs extends Inputs {
     const opened = await this.open(await this.exchange.receive(files))
     if (opened.kind !== 'chosen') return opened
     const { file, folder } = opened.selection
-    if (!file) return { ...opened, project: null }
+    if (!file) return { ...opened, selection: { ...opened.selection, folder: 'a temporary copy' }, project: null }
     await rm(folder, { recursive: true })
     return { kind: 'text', file }
   }

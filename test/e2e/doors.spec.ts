@@ -16,6 +16,8 @@ const CHROMIUM = spawnSync('which', ['chromium'], { encoding: 'utf8' }).stdout.t
 const CODE = 'def mean(values):\n    return sum(values) / len(values)\n'
 const TITLE = 'An empty list divides by zero'
 
+const alert = (page, hasText) => page.getByRole('alert').filter({ hasText }).first()
+
 test.use({ model: null })
 
 let server: Awaited<ReturnType<typeof scriptedEndpoint>>
@@ -64,7 +66,7 @@ test.describe('in Chromium', () => {
       const errors = []
       page.on('pageerror', (error) => errors.push(error))
       await page.goto(new URL(url).origin)
-      await expect(page.getByRole('alert')).toContainText('This tab is not connected')
+      await expect(alert(page, 'This tab is not connected')).toBeVisible()
       await page.goto(url)
       await expect(editor(page)).toContainText('def mean')
       expect(page.url()).not.toContain('#')
@@ -86,7 +88,7 @@ test.describe('in Chromium', () => {
       await drop(page, join(project, 'wide.py'))
       await expect(editor(page)).toContainText('name = "é"')
       await drop(page, project)
-      await expect(page.getByRole('alert')).toContainText('type its path')
+      await expect(alert(page, 'type its path')).toBeVisible()
       host.stdin.write(`${join(project, 'mean.py')}\n`)
       await expect(editor(page)).toContainText('def mean')
 
@@ -94,7 +96,7 @@ test.describe('in Chromium', () => {
       expect(await exited).toEqual([0, null])
       expect(readdirSync(temporary)).toEqual([])
       expect(existsSync(socketPath(home))).toBe(false)
-      await expect(page.getByRole('alert')).toContainText('Crosscheck has stopped')
+      await expect(alert(page, 'Crosscheck has stopped')).toBeVisible()
       await inspect(page, 'host-gone')
       expect(errors).toEqual([])
     } finally {
