@@ -14,7 +14,9 @@ export function reduce(state: ReviewState, dismissed: ReadonlyMap<string, Aside>
   const asideOf = sorter(state)
   const sections = new Map<Aside['kind'] | undefined, (Finding & { aside?: Aside })[]>()
   for (const finding of inLeadingOrder(state)) {
-    const aside = dismissed.get(finding.id) ?? asideOf(finding)
+    const sorted = asideOf(finding)
+    // A later pass's repeat stays a repeat, or restoring the dismissal would confirm the problem twice.
+    const aside = sorted?.kind === 'repeat' ? sorted : (dismissed.get(finding.id) ?? sorted)
     const section = sections.get(aside?.kind) ?? []
     section.push({ ...finding, aside })
     sections.set(aside?.kind, section)
