@@ -25,6 +25,7 @@ export function CodeView({ file, marked, tone = 'accent' }: CodeViewProps) {
     const extensions = [
       basics(`${path} as submitted`),
       readOnly,
+      EditorView.lineWrapping,
       sourceMarks(doc, { change, shown, cells }),
       marks.of([]),
     ]

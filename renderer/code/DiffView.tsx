@@ -38,6 +38,7 @@ export function DiffView({
     const collapseUnchanged = layout === 'excerpt' ? { margin: 1, minSize: 2 } : { margin: 3, minSize: 6 }
     const left = [basics(`${path} ${before}`), readOnly]
     const right = [basics(`${path} ${after}`), readOnly]
+    // Side by side, wrapped lines would put the two sides out of step.
     const view =
       layout === 'split'
         ? new MergeView({
@@ -52,6 +53,7 @@ export function DiffView({
             doc: revised,
             extensions: [
               right,
+              EditorView.lineWrapping,
               unifiedMergeView({ original: text, mergeControls: false, collapseUnchanged, diffConfig }),
             ],
           })

@@ -24,18 +24,18 @@ export const basics = (label: string): Extension => [
   EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
 ]
 
-export const readOnly: Extension = [
-  EditorState.readOnly.of(true),
-  EditorView.editable.of(false),
-  EditorView.lineWrapping,
-]
+export const readOnly: Extension = [EditorState.readOnly.of(true), EditorView.editable.of(false)]
+
+/** CodeMirror parses a longer text in slices that block the page for 100 ms each. */
+const LONGEST_COLOURED = 100_000
 
 /** Colours the views once the grammar has loaded. Returns the way to call that off. */
 export function highlight(views: readonly EditorView[], path: string, language = ''): () => void {
   let isWanted = true
-  const known =
-    LanguageDescription.matchFilename(languages, path) ??
-    LanguageDescription.matchLanguageName(languages, language, false)
+  const known = views.some(({ state }) => state.doc.length > LONGEST_COLOURED)
+    ? null
+    : (LanguageDescription.matchFilename(languages, path) ??
+      LanguageDescription.matchLanguageName(languages, language, false))
   void Promise.resolve(known?.load() ?? []).then((support) => {
     if (isWanted) for (const view of views) view.dispatch({ effects: syntax.reconfigure(support) })
   })

@@ -35,7 +35,7 @@ let server: Awaited<ReturnType<typeof scriptedEndpoint>>
 test.afterEach(() => server.close())
 
 /** Reviews a real file, through a model that reports those of `bugs` that are in it. */
-async function reviewFile(window, home, bugs) {
+async function reviewFile(window, home, bugs, code = CODE) {
   server = await scriptedEndpoint(
     passingTheCheck({
       review: ({ shared }) =>
@@ -56,7 +56,7 @@ async function reviewFile(window, home, bugs) {
   await expect(region(window, 'Model')).toContainText('Local server')
   const path = join(home, 'shop', 'shop.py')
   mkdirSync(join(home, 'shop'))
-  writeFileSync(path, CODE)
+  writeFileSync(path, code)
   await drop(window, path)
   await start(window)
   return path
@@ -143,7 +143,7 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
   await expect(card(window, 'Confirmed', added)).toContainText('New')
   await expect(card(window, 'Confirmed', AGE)).toContainText('Still there')
   await expect(region(window, 'Fixed')).toContainText(PAGE.title)
-  await card(window, 'Dismissed', DISCOUNT).first().click()
+  await card(window, 'Dismissed', DISCOUNT).click()
   await expect(window.getByRole('article')).toContainText('You dismissed it: Callers mean the amount')
   await inspect(window, 'again')
 
@@ -153,7 +153,19 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
       options?.callback?.()
     }
   })
-  await card(window, 'Dismissed', DISCOUNT).first().click({ button: 'right' })
+  await card(window, 'Dismissed', DISCOUNT).click({ button: 'right' })
   await expect(card(window, 'Confirmed', DISCOUNT)).toHaveCount(1)
   expect(await window.evaluate(() => crosscheck.dismissals())).toMatchObject({ value: [] })
+})
+
+test('a muted rule is listed in Settings, where it can be forgotten', async ({ app, window, home }) => {
+  await reviewFile(window, home, [], 'def add(item, basket=[]):\n    basket.append(item)\n    return basket\n')
+  await expect(button(window, 'Mute rule')).toBeVisible()
+  await window.keyboard.press('m')
+  await expect(region(window, 'Dismissed').getByRole('button')).toBeFocused()
+  await menu(app, 'show-settings')
+  const list = window.getByRole('list', { name: 'Dismissals and muted rules' })
+  await expect(list).toContainText('B006')
+  await button(list, 'Forget').click()
+  await expect(list).not.toContainText('B006')
 })
