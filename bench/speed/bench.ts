@@ -8,3 +8,6 @@ export interface Figure {
 
 /** `folder` is empty, and is removed afterwards. */
 export type Bench = (folder: string) => Promise<Figure[]>
+
+/** This machine lacks what a bench needs, so it is skipped. */
+export class CannotRun extends Error {}

@@ -4,10 +4,11 @@ import { join } from 'node:path'
 import { Argument, Command } from '@commander-js/extra-typings'
 import { table } from '../eval/table'
 import { analysers } from './analysers'
-import type { Bench, Figure } from './bench'
+import { type Bench, CannotRun, type Figure } from './bench'
 import { planning } from './planning'
+import { window } from './window'
 
-const BENCHES: Record<string, Bench> = { planning, analysers }
+const BENCHES: Record<string, Bench> = { planning, analysers, window }
 
 const [chosen] = new Command('npm run bench --')
   .addArgument(new Argument('[benches...]', 'all by default').choices(Object.keys(BENCHES)))
@@ -31,6 +32,9 @@ for (const [name, bench] of Object.entries(BENCHES)) {
     const figures = await bench(folder)
     process.stdout.write(`\n${name}\n${table(figures.map(row))}`)
     if (figures.some(isMissed)) process.exitCode = 1
+  } catch (error) {
+    if (!(error instanceof CannotRun)) throw error
+    process.stdout.write(`\n${name}\n  Skipped. ${error.message}\n`)
   } finally {
     await rm(folder, { recursive: true, force: true })
   }

@@ -1,0 +1,68 @@
+import { once } from 'node:events'
+import { createServer, type ServerResponse } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { z } from 'zod'
+
+const FINDINGS_A_REPLY = 11
+const TOKEN_MS = 5
+
+const Request = z.object({
+  messages: z.array(z.object({ content: z.string() })),
+  response_format: z.object({
+    json_schema: z.object({ schema: z.object({ properties: z.record(z.string(), z.unknown()) }) }),
+  }),
+})
+
+export interface Load {
+  /** In the whole review, each on a `total += … * N` line of its own. */
+  readonly findings: number
+  /** Thought before each answer, at 200 tokens a second. */
+  readonly thoughtTokens: number
+}
+
+const sendDelta = (response: ServerResponse, delta: object, finish: string | null = null) =>
+  response.write(`data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: finish }] })}\n\n`)
+
+/** A loopback server that stands in for a model, to put a known load on the window. It judges nothing. */
+export async function serveLoad({ findings, thoughtTokens }: Load): Promise<{ url: string; close(): void }> {
+  const reported = new Set<string>()
+
+  function report(prompt: string) {
+    const fresh = [...new Set(prompt.match(/total \+= price \* \d+ # end/g))].filter((line) => !reported.has(line))
+    return fresh.slice(0, Math.min(FINDINGS_A_REPLY, findings - reported.size)).map((quote) => {
+      const id = reported.add(quote).size
+      const words = { title: `Fault ${id} in rate${id}`, failure: `Order${id} is overcharged.`, fix: 'Check the rate.' }
+      return { file: '', inside: '', quote, ...words, tier: id % 5 ? 'SUGGESTION' : 'BLOCKER' }
+    })
+  }
+
+  async function reply(response: ServerResponse, body: unknown): Promise<void> {
+    const { messages, response_format: format } = Request.parse(body)
+    const asked = format.json_schema.schema.properties
+    const answer =
+      'findings' in asked
+        ? { intent: '', findings: report(messages.map(({ content }) => content).join('\n')), summary: 'Read.' }
+        : { reason: 'It is so.', confidence: 'high', ...('real' in asked && { real: true }) }
+    response.writeHead(200, { 'content-type': 'text/event-stream' })
+    for (let token = 0; token < thoughtTokens; token++) {
+      sendDelta(response, { reasoning_content: token % 12 ? ' word' : '.\n' })
+      await sleep(TOKEN_MS)
+    }
+    sendDelta(response, { content: JSON.stringify(answer) }, 'stop')
+    response.end('data: [DONE]\n\n')
+  }
+
+  const server = createServer((request, response) => {
+    if (request.method === 'GET') return void response.writeHead(404).end()
+    json(request)
+      .then((body) => reply(response, body))
+      .catch(() => response.destroy())
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    close: () => server.close().closeAllConnections(),
+  }
+}

@@ -1,0 +1,203 @@
+// What runs in the page is given as text, because this folder is compiled without the DOM's types.
+import { execFileSync } from 'node:child_process'
+import { existsSync } from 'node:fs'
+import { mkdtemp, writeFile } from 'node:fs/promises'
+import { createRequire } from 'node:module'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { ElectronApplication, Page } from '@playwright/test'
+import { median, range } from 'es-toolkit'
+import { z } from 'zod'
+import { channel } from '../../electron/channels'
+import { type Bench, CannotRun, type Figure } from './bench'
+import { type Load, serveLoad } from './endpoint'
+
+const ROOT = join(import.meta.dirname, '../..')
+const STARTS = 5
+const LONGEST_TASK_SECONDS = 0.1
+const SETTLE_MS = 1500
+const PATIENCE_MS = 120_000
+
+/** Eight lines each, with nothing for an analyser to report. */
+const sourceOf = (lines: number) =>
+  range(lines / 8)
+    .map(
+      (id) =>
+        `def total_${id}(prices):\n    """Add up the prices."""\n    total = 0\n    for price in prices:\n        total += price * ${id} # end\n    return total\n\n\n`,
+    )
+    .join('')
+
+interface Running {
+  readonly app: ElectronApplication
+  readonly page: Page
+  /** Milliseconds since the epoch. */
+  readonly launchedAt: number
+  readonly usableAt: number
+}
+
+function requireElectron(): void {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new CannotRun('There is no display. Run it under xvfb-run.')
+  }
+  try {
+    if (existsSync(createRequire(import.meta.url)('electron'))) return
+  } catch (cause) {
+    throw new CannotRun('Electron could not be downloaded.', { cause })
+  }
+  throw new CannotRun('Electron is not installed. Run "npm start" once while online.')
+}
+
+/** Usable means that the editor is drawn and the main process answers. */
+const WHEN_USABLE = `(async () => {
+  const frame = () => new Promise(requestAnimationFrame)
+  while (!document.querySelector('.cm-content')) await frame()
+  await Promise.all([frame(), crosscheck.library()])
+  return Date.now()
+})()`
+
+/** Playwright's own waiting needs `eval`, which the page forbids. */
+async function until(page: Page, condition: string): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS
+  while (!(await page.evaluate(condition))) {
+    if (Date.now() > deadline) throw new Error(`The page never reached: ${condition}`)
+    await sleep(200)
+  }
+}
+
+async function withApp<Value>(folder: string, settings: object, use: (running: Running) => Promise<Value>) {
+  const { _electron } = await import('@playwright/test')
+  const home = await mkdtemp(join(folder, 'home-'))
+  await writeFile(join(home, 'settings.json'), JSON.stringify({ version: 1, ...settings }))
+  const { OPENCLAW_LLM_ENDPOINT: _endpoint, ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
+  const launchedAt = Date.now()
+  const app = await _electron.launch({
+    args: [ROOT, `--user-data-dir=${join(folder, 'profile')}`],
+    env: { ...env, CROSSCHECK_HOME: home },
+  })
+  try {
+    const page = await app.firstWindow()
+    await page.waitForURL(/^crosscheck:/, { waitUntil: 'commit' })
+    return await use({ app, page, launchedAt, usableAt: z.number().parse(await page.evaluate(WHEN_USABLE)) })
+  } finally {
+    await app.close()
+  }
+}
+
+async function startUp(folder: string): Promise<Figure[]> {
+  const runs: { usable: number; beforePage: number }[] = []
+  while (runs.length < STARTS) {
+    await withApp(folder, {}, async ({ page, launchedAt, usableAt }) => {
+      const pageAt = z.number().parse(await page.evaluate('performance.timeOrigin'))
+      runs.push({ usable: (usableAt - launchedAt) / 1000, beforePage: (pageAt - launchedAt) / 1000 })
+    })
+  }
+  return [
+    { name: 'Launch to a usable window', value: median(runs.map(({ usable }) => usable)), unit: 's', atMost: 1.5 },
+    { name: '  of which before the page loads', value: median(runs.map(({ beforePage }) => beforePage)), unit: 's' },
+  ]
+}
+
+/** The longest wait of a timer: no shorter than the longest task, and the same measure in both processes. */
+const WATCH_STALLS = `{
+  let last = performance.now()
+  globalThis.longestStall = 0
+  setInterval(() => {
+    const now = performance.now()
+    globalThis.longestStall = Math.max(globalThis.longestStall, now - last)
+    last = now
+  }, 4)
+  undefined
+}`
+
+async function longestTasks(name: string, { app, page }: Running, work: () => Promise<unknown>): Promise<Figure[]> {
+  const processes = { page, 'main process': app }
+  const run = (where: Page | ElectronApplication, code: string): Promise<unknown> =>
+    'goto' in where ? where.evaluate(code) : where.evaluate(code)
+  await sleep(SETTLE_MS)
+  for (const where of Object.values(processes)) await run(where, WATCH_STALLS)
+  await work()
+  await sleep(SETTLE_MS)
+  return Promise.all(
+    Object.entries(processes).map(async ([label, where]) => ({
+      name: `${name}: longest task, ${label}`,
+      value: z.number().parse(await run(where, 'longestStall')) / 1000,
+      unit: 's' as const,
+      atMost: LONGEST_TASK_SECONDS,
+    })),
+  )
+}
+
+const longPaste = (folder: string) =>
+  withApp(folder, {}, async (running) => {
+    const { app, page } = running
+    const before = await app.evaluate(({ clipboard }) => clipboard.readText())
+    await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), sourceOf(10_000))
+    try {
+      await page.evaluate(`document.querySelector('.cm-content').focus()`)
+      return await longestTasks('10,000-line paste', running, async () => {
+        await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.webContents.paste())
+        await until(page, `document.querySelector('.cm-content').textContent.includes('total_1249')`)
+      })
+    } finally {
+      await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), before)
+    }
+  })
+
+const Started = z.object({ value: z.object({ review: z.string() }) })
+const Outcome = z.object({ ending: z.string(), confirmed: z.int(), tokens: z.int() })
+
+const WATCH_REVIEW = `{
+  globalThis.outcome = { ending: null, confirmed: 0, tokens: 0 }
+  crosscheck.on('events', (events) => {
+    for (const event of events) {
+      if (event.type === 'verified' && event.verification.kind === 'upheld') outcome.confirmed++
+      if (event.type === 'call-progress') outcome.tokens += event.tokens
+      if (event.type === 'ended') outcome.ending = event.ending.failure?.message ?? event.ending.kind
+    }
+  })
+  undefined
+}`
+
+/** A whole review with `tab` on show. Throws unless the load really arrived. */
+async function underLoad(folder: string, name: string, lines: number, tab: 'board' | 'activity', load: Load) {
+  const endpoint = await serveLoad(load)
+  const settings = { model: 'endpoint', endpoint: { url: endpoint.url, model: 'load', contextSize: 8192 } }
+  const request = {
+    input: { kind: 'paste', text: sourceOf(lines), name: 'totals.py' },
+    passes: 1,
+    revise: false,
+    trustModel: true,
+  }
+  return withApp(folder, settings, async (running) => {
+    const { app, page } = running
+    const push = (...message: [channel: string, payload: string]) =>
+      app.evaluate(
+        ({ BrowserWindow }, message) => BrowserWindow.getAllWindows()[0]?.webContents.send(...message),
+        message,
+      )
+    await page.evaluate(WATCH_REVIEW)
+    const figures = await longestTasks(name, running, async () => {
+      const started = Started.parse(await page.evaluate(`crosscheck.startReview(${JSON.stringify(request)})`))
+      await push(channel('reveal'), started.value.review)
+      await until(page, `document.querySelector('[role=tablist]') !== null`)
+      await push(channel('command'), `show-${tab}`)
+      await until(page, 'outcome.ending')
+    })
+    const outcome = Outcome.parse(await page.evaluate('outcome'))
+    if (outcome.ending === 'done' && outcome.confirmed >= load.findings && outcome.tokens >= load.thoughtTokens)
+      return figures
+    throw new Error(`${name}: the review did not carry its load: ${JSON.stringify(outcome)}`)
+  }).finally(endpoint.close)
+}
+
+/** The built app in real Electron, with no model loaded. */
+export const window: Bench = async (folder) => {
+  requireElectron()
+  execFileSync('npm', ['run', '-s', 'build:app'], { cwd: ROOT, stdio: ['ignore', 2, 2] })
+  return [
+    ...(await startUp(folder)),
+    ...(await longPaste(folder)),
+    ...(await underLoad(folder, 'Streaming', 80, 'activity', { findings: 0, thoughtTokens: 800 })),
+    ...(await underLoad(folder, '500 findings', 10_000, 'board', { findings: 500, thoughtTokens: 0 })),
+  ]
+}
