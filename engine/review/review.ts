@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { partition, sumBy, uniq } from 'es-toolkit'
+import { memoize, partition, sumBy, uniq } from 'es-toolkit'
 import { Allow, parse as parsePartialJson } from 'partial-json'
 import { z } from 'zod'
 import type { Report } from '../../shared/finding'
@@ -7,7 +7,7 @@ import type { LineRange } from '../../shared/source'
 import { findingsThatAre } from '../../shared/state'
 import { count } from '../../shared/words'
 import { submittedLines } from '../editing/draft'
-import { spansOf } from '../editing/splices'
+import { type Span, spansOf } from '../editing/splices'
 import { withoutMarks } from '../prompts/excerpt'
 import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/review'
 import { reviewerNamed } from '../prompts/roster'
@@ -103,12 +103,17 @@ function salvage(text: string): ReportedProblem[] {
 
 /** Where a quote stands among the lines shown, the likeliest place first. */
 function placesIn(draft: ViewedDraft, { quote, inside }: ReportedProblem): LineRange[] {
-  const places = locate(draft.text, withoutMarks(quote), inside, spansOf(draft.text, draft.visible))
+  const places = locate(draft.text, withoutMarks(quote), inside, visibleSpans(draft))
   return partition(
     places.map((span) => submittedLines(draft, span)),
     (lines) => touchesChange(draft.file, lines),
   ).flat()
 }
+
+/** Each finding of a view asks for these, and they take a walk through the whole file. */
+const visibleSpans = memoize((draft: ViewedDraft) => spansOf(draft.text, draft.visible), {
+  cache: new WeakMap() as Map<ViewedDraft, Span[]>,
+})
 
 /** Keeps the ids of one reviewer's pieces apart, even from a server that ignores the limit on findings. */
 const MOST_PER_READING = 1000

@@ -10,16 +10,22 @@ import { byPiece, type View, type Views } from './view'
 
 /** Stage 3: skeptics try to refute each finding, none seeing another's vote. */
 export async function verify(run: Run, views: Views): Promise<void> {
+  // Asked once: reading the state between one finding's events and the next's would fold it each time.
+  const trusted = isTrusted(run) ? run : null
   await together(
     byPiece(findingsThatAre(run.journal.state, 'merged'), views).map(async (finding) => {
-      settle(run.journal, finding, await verificationFor(run, views.showing(finding), finding))
+      settle(run.journal, finding, await verificationFor(trusted, views.showing(finding), finding))
     }),
   )
 }
 
-function verificationFor(run: Run, view: View, finding: Finding): Verification | Promise<Verification> {
+function verificationFor(
+  trusted: AskingRun | null,
+  view: View,
+  finding: Finding,
+): Verification | Promise<Verification> {
   if (finding.rule?.certain) return { kind: 'rule' }
-  if (isTrusted(run)) return hearSkeptics(run, view, finding)
+  if (trusted) return hearSkeptics(trusted, view, finding)
   if (finding.rule && finding.tier === 'NIT') return { kind: 'none' }
   return { kind: 'unverified', reason: 'No fit model could vote on it.' }
 }
