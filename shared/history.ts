@@ -30,6 +30,8 @@ export interface ListedReview extends ReviewSummary {
 export interface Speed {
   readonly outputTokensPerSecond: number
   readonly promptTokensPerSecond: number
+  /** All that a review wrote, votes and edits too, for each time that a reviewer first read a piece. */
+  readonly outputTokensPerReading: number
 }
 
 /** Whether it was cut short by something that may have passed. Refused input would only be refused again. */

@@ -4,6 +4,7 @@ import type { ReviewRequest } from '../../shared/request'
 import type { SourceFile } from '../../shared/source'
 import { planReview } from '../intake/plan'
 import { reviewerNames } from '../prompts/roster'
+import { estimateSeconds } from '../review/estimate'
 import { piecesForPreview } from '../review/pieces'
 import { changedLineCount } from '../review/scope'
 import type { ReviewService } from '../service'
@@ -23,6 +24,7 @@ export async function previewReview(
   // The host has a window to answer between the two steps.
   await setImmediate(undefined, { signal })
   const pieces = piecesForPreview(plan, request)
+  const speed = service.recentSpeed()
   return {
     files: plan.files.map((file) => ({
       path: file.path,
@@ -37,7 +39,7 @@ export async function previewReview(
     reviewers: plan.agents,
     roster: reviewerNames(plan.project),
     pieces: pieces.length,
-    seconds: null,
+    seconds: speed && estimateSeconds(plan, pieces, speed),
     colourAs: colourAs(plan.files),
   }
 }

@@ -8,6 +8,8 @@ export const Timing = z.object({
   readingMs: z.number(),
   outputTokens: z.number(),
   writingMs: z.number(),
+  /** The reviewers' calls in the first pass. */
+  readings: z.number(),
 })
 export type Timing = z.infer<typeof Timing>
 
@@ -16,7 +18,7 @@ const LONGEST_GAP_MS = 300_000
 
 /** Splits the wall-clock time of a run's calls into reading and writing, however many run at once. */
 export class Stopwatch {
-  readonly timing: Timing = { promptTokens: 0, readingMs: 0, outputTokens: 0, writingMs: 0 }
+  readonly timing: Timing = { promptTokens: 0, readingMs: 0, outputTokens: 0, writingMs: 0, readings: 0 }
   readonly #open = new Set<string>()
   readonly #writing = new Set<string>()
   #last = 0
@@ -27,6 +29,7 @@ export class Stopwatch {
     this.#last = event.at
     if (this.#open.size > 0 && gap < LONGEST_GAP_MS) this.timing[this.#writing.size ? 'writingMs' : 'readingMs'] += gap
 
+    if (event.type === 'call-queued' && event.purpose === 'review' && event.pass === 1) this.timing.readings += 1
     if (event.type === 'call-queued') this.#open.add(event.call)
     else if (event.type === 'call-ended') {
       this.#open.delete(event.call)
@@ -42,6 +45,7 @@ export function speedOf(timings: readonly Timing[]): Speed | null {
   const speed = {
     outputTokensPerSecond: (1000 * total('outputTokens')) / total('writingMs'),
     promptTokensPerSecond: (1000 * total('promptTokens')) / total('readingMs'),
+    outputTokensPerReading: total('outputTokens') / total('readings'),
   }
   return Object.values(speed).every((rate) => rate > 0 && Number.isFinite(rate)) ? speed : null
 }

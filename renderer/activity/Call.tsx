@@ -1,6 +1,7 @@
 import { memo } from 'react'
 import type { CallState } from '../../shared/state'
 import { count } from '../../shared/words'
+import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Fold } from '../ui/layout'
 import { Progress } from '../ui/Progress'
@@ -15,7 +16,8 @@ function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean
   if (status === 'failed') return ['failed', 'Failed']
   if (hasEnded) return ['stopped', 'Stopped']
   if (status === 'queued') return ['waiting', 'Queued']
-  if (status === 'reading') return ['running', `Reading · ${Math.floor(promptRead * 100)}%`]
+  // A server does not say how far it has read.
+  if (status === 'reading') return ['running', promptRead ? `Reading · ${Math.floor(promptRead * 100)}%` : 'Reading']
   return ['running', `${capitalised(status)} · ${count(tokens, 'token')}`]
 }
 
@@ -25,10 +27,10 @@ export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boole
   const summary = (
     <>
       <StatusIcon status={status} />
-      <span className="truncate">{capitalised(call.label)}</span>
+      <span className="truncate">{reviewerName(call.label)}</span>
       <span className="call-role label truncate">{call.purpose === 'review' && 'Reviewer'}</span>
       {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
-      {status === 'running' && call.status === 'reading' && (
+      {status === 'running' && call.status === 'reading' && call.promptRead > 0 && (
         <Progress label={`Prompt read by ${call.label}`} fraction={call.promptRead} />
       )}
       <span className="call-progress small muted">{progress}</span>

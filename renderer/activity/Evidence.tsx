@@ -1,10 +1,11 @@
 import { memo } from 'react'
 import type { TestRun } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
+import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Fold, Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
-import { capitalised, type Mark } from '../ui/tone'
+import type { Mark } from '../ui/tone'
 
 const OUTCOMES: Record<TestRun['outcome'], Mark> = {
   passed: { word: 'Passed', tone: 'success' },
@@ -55,7 +56,7 @@ export const LookUps = memo(
         <Paged label="Look-ups" items={lookUps} pageSize={10}>
           {({ agent, kind, target }, index) => (
             <li key={index} className="prose">
-              {capitalised(agent)} <span className="muted">asked for {LOOKED_FOR[kind]}</span> <code>{target}</code>
+              {reviewerName(agent)} <span className="muted">asked for {LOOKED_FOR[kind]}</span> <code>{target}</code>
             </li>
           )}
         </Paged>

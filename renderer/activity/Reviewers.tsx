@@ -1,17 +1,17 @@
 import { partition } from 'es-toolkit'
 import type { PassState, ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
+import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
 import { Progress } from '../ui/Progress'
-import { capitalised } from '../ui/tone'
 import { Call, isOver } from './Call'
 
 export function ReviewerSummaries({ pass }: { pass: PassState }) {
   return pass.reviews.map(({ agent, summary, failed }) => (
     <p key={agent} className="prose">
-      <strong className="reviewer">{capitalised(agent)}</strong> {failed && <Badge word="Failed" tone="danger" />}{' '}
+      <strong className="reviewer">{reviewerName(agent)}</strong> {failed && <Badge word="Failed" tone="danger" />}{' '}
       <span className="muted">{summary}</span>
     </p>
   ))
@@ -28,7 +28,7 @@ function ReviewerProgress({ review: { plan, passes, calls } }: { review: ReviewS
     return (
       own.length > 0 && (
         <div key={agent} className="reviewer-progress">
-          <span className="reviewer truncate">{capitalised(agent)}</span>
+          <span className="reviewer truncate">{reviewerName(agent)}</span>
           <Progress label={`Progress of ${agent}`} fraction={over / own.length} />
           <span className="small muted">
             {over.toLocaleString('en-US')} of {count(own.length, 'call')}
@@ -75,7 +75,7 @@ export function Reviewers({ review }: { review: ReviewState }) {
       ))}
       {!isAtWork && !heard.length && review.plan && (
         <Section title="Reviewers">
-          <p className="muted">{review.plan.agents.map(capitalised).join(', ')}</p>
+          <p className="muted">{review.plan.agents.map(reviewerName).join(', ')}</p>
         </Section>
       )}
     </div>

@@ -1,7 +1,6 @@
 import type { Result } from '../../shared/api'
 import type { Command, Panel } from '../../shared/calls/desktop'
-import type { ReviewState } from '../../shared/state'
-import { type Draft, draftOf } from '../compose/draft'
+import type { Draft } from '../compose/draft'
 import { mirrorReviews } from '../sidebar/mirror'
 import { host } from './host'
 import { useApp } from './store'
@@ -37,17 +36,7 @@ export const changeDraft = (change: Partial<Draft>): void =>
   setState(({ draft }) => ({ draft: { ...draft, ...change } }))
 
 /** Text that has not been reviewed yet stays in the editor. */
-export function newReview(): void {
-  const { draft, reviews } = getState()
-  const isReviewed = Object.values(reviews).some(({ request }) => request && draftOf(request).text === draft.text)
-  if (isReviewed) changeDraft({ text: '', name: null, task: '' })
-  show(null)
-}
-
-export function editAgain({ request }: ReviewState): void {
-  if (request) changeDraft(draftOf(request))
-  show(null)
-}
+export const newReview = (): void => show(null)
 
 export async function stopReview(): Promise<void> {
   const review = getState().shown

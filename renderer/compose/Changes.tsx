@@ -14,7 +14,9 @@ const KINDS = [
 
 const choose = (target: GitTarget | null) => changeDraft({ target })
 
-function targetOf(kind: (typeof KINDS)[number]['value']): GitTarget | null {
+type Kind = (typeof KINDS)[number]['value']
+
+function targetOf(kind: Kind): GitTarget | null {
   if (kind === 'files') return null
   return kind === 'pr' ? { kind, number: 0 } : { kind }
 }
@@ -24,7 +26,7 @@ export function Changes({ repository, target }: { repository: Repository; target
   const branches = useId()
   return (
     <div className="changes">
-      <Segmented
+      <Segmented<Kind>
         label="What to review"
         options={KINDS}
         value={target?.kind ?? 'files'}

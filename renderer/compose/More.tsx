@@ -1,9 +1,9 @@
 import { xor } from 'es-toolkit'
 import type { Preview } from '../../shared/calls/inputs'
 import { changeDraft } from '../app/actions'
+import { reviewerName } from '../review/wording'
 import { Button } from '../ui/Button'
 import { Field } from '../ui/Field'
-import { capitalised } from '../ui/tone'
 import type { Draft } from './draft'
 import { Switch } from './Switch'
 
@@ -23,7 +23,7 @@ function ReviewerChoice({ agents, preview }: { agents: readonly string[]; previe
           checked={chosen.includes(name)}
           onChange={() => changeDraft({ agents: xor(chosen, [name]) })}
         >
-          {capitalised(name)}
+          {reviewerName(name)}
         </Switch>
       ))}
       {!roster.length && <p className="small muted">They are listed once there is something to review.</p>}

@@ -1,7 +1,7 @@
 import { sumBy } from 'es-toolkit'
 import type { Preview } from '../../shared/calls/inputs'
 import { count } from '../../shared/words'
-import { describeEstimate } from '../review/wording'
+import { describeEstimate, reviewerName } from '../review/wording'
 import { Fold } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { StatusIcon } from '../ui/StatusIcon'
@@ -16,7 +16,7 @@ function describeWork({ files, skipped, pieces, reviewers }: Preview, hasModel: 
     `${count(files.length, 'file')}, ${count(lines, isChange ? 'changed line' : 'line')}`,
     skipped.length > 0 && `${skipped.length.toLocaleString('en-US')} skipped`,
     hasModel && pieces > 1 && `about ${count(pieces, 'piece')}`,
-    hasModel ? reviewers.map(capitalised).join(', ') : 'Analysers alone',
+    hasModel ? reviewers.map(reviewerName).join(', ') : 'Analysers alone',
   ]
     .filter(Boolean)
     .join(' · ')
@@ -47,7 +47,7 @@ export function PreviewLine({ preview, refusal, isReading, hasModel, isListed }:
         {work}
       </span>
       {hasModel && (
-        <span className="muted">
+        <span className="muted" title="Estimated from the pace and the length of recent reviews with this model">
           {preview.seconds === null
             ? 'The first review will tell how long it takes'
             : capitalised(describeEstimate(preview.seconds))}

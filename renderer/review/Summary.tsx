@@ -1,7 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import type { ReviewState } from '../../shared/state'
 import { Notice } from '../ui/Notice'
-import { useReviewsAhead } from './queue'
 import { Throughput } from './Throughput'
 import { CONFIDENCES, describeFindings, outcomeOf } from './wording'
 
@@ -21,7 +20,7 @@ function Caveats({ review: { ending, incomplete, model } }: { review: ReviewStat
 }
 
 export function Summary({ review, onExplainConfidence }: { review: ReviewState; onExplainConfidence: () => void }) {
-  const outcome = useReviewsAhead(review) ? { word: 'Queued', tone: 'neutral' } : outcomeOf(review)
+  const outcome = outcomeOf(review)
   const confidence = review.rating && CONFIDENCES[review.rating.confidence]
   return (
     <div className="summary">

@@ -3,7 +3,7 @@ import { type Confidence, Tier, type Verdict } from '../../shared/finding'
 import type { Domain } from '../../shared/request'
 import { confirmedFindings, editFor, type ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
-import type { Mark } from '../ui/tone'
+import { capitalised, type Mark } from '../ui/tone'
 
 export const DOMAIN_NAMES: Record<Domain, string> = {
   ios: 'iOS',
@@ -13,6 +13,13 @@ export const DOMAIN_NAMES: Record<Domain, string> = {
   vc: 'Investment memo',
   general: 'General',
 }
+
+const SPELLINGS = new Map([
+  ['qa', 'QA'],
+  ['devops', 'DevOps'],
+])
+
+export const reviewerName = (agent: string): string => SPELLINGS.get(agent) ?? capitalised(agent)
 
 const VERDICTS: Record<Verdict, Mark> = {
   'CHANGES REQUESTED': { word: 'Changes requested', tone: 'danger' },
@@ -29,8 +36,9 @@ export const CONFIDENCES: Record<Confidence, Mark & { meaning: string }> = {
 
 const DOING: Record<Stage, string> = { review: 'Reviewing', reduce: 'Merging', verify: 'Verifying', revise: 'Revising' }
 
-function doing({ plan, model, fitness, passes }: ReviewState): string {
-  if (!plan) return 'Waiting'
+function doing({ isQueued, plan, model, fitness, passes }: ReviewState): string {
+  if (isQueued) return 'Queued'
+  if (!plan) return 'Reading the input'
   const running = Object.entries(passes.at(-1)?.stages ?? {}).find(([, status]) => status === 'running')
   if (!fitness && !(model && passes.length)) return model ? 'Checking the model' : 'Preparing the model'
   if (running) return DOING[running[0] as Stage]

@@ -39,7 +39,7 @@ const before = (window) => region(window, 'Before the review')
 const title = (window) => window.getByRole('heading', { level: 1 })
 
 test('a paste is coloured and previewed, and a second review waits for the first', async ({ app, window }) => {
-  let release
+  let release = (_?) => {}
   await useScriptedModel(window, new Promise((resolve) => (release = resolve)))
   await inspect(window, 'empty')
   await paste(app, window, BAD)

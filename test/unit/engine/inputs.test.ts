@@ -6,7 +6,7 @@ import { CALLS } from '../../../shared/api'
 import { temporaryRepository } from '../../support/repository'
 import { edit, problem, report, reviewText } from '../../support/scripted-model'
 
-let repository
+let repository = null
 afterEach(() => repository?.remove())
 
 function host({ agrees = true, speed = null } = {}) {
@@ -85,6 +85,13 @@ test('a paste comes back revised', async () => {
     name: 'shop.py',
     text: 'def add(a, b):\n    return a + b\n',
   })
+})
+
+test('the estimate is what each reviewer usually leads to, plus the reading, at the measured speeds', async () => {
+  const speed = { outputTokensPerSecond: 10, promptTokensPerSecond: 100, outputTokensPerReading: 500 }
+  const input = { kind: 'paste', name: 'a.py', text: 'x = 12\n'.repeat(100) }
+  const { value } = await host({ speed }).call('previewReview', { input, effort: 'quick' })
+  expect(value.seconds).toBeCloseTo((2 * 500) / 10 + 700 / 3.5 / 100)
 })
 
 test('there is no estimate until a review has been measured', async () => {
