@@ -31,14 +31,15 @@ export function DiffView({
 }: DiffViewProps) {
   const [revisedView, setRevisedView] = useState<EditorView | null>(null)
   const container = useRef<HTMLDivElement>(null)
-  const { path, text, language } = file
+  const { path, text, language, kind } = file
 
   useEffect(() => {
     const parent = container.current ?? undefined
     const collapseUnchanged = layout === 'excerpt' ? { margin: 1, minSize: 2 } : { margin: 3, minSize: 6 }
-    const left = [basics(`${path} ${before}`), readOnly]
-    const right = [basics(`${path} ${after}`), readOnly]
-    // Side by side, wrapped lines would put the two sides out of step.
+    // Wrapped lines can put two sides out of step, but a paragraph cannot be read unwrapped.
+    const wrapping = layout !== 'split' || kind === 'prose' ? EditorView.lineWrapping : []
+    const left = [basics(`${path} ${before}`), readOnly, wrapping]
+    const right = [basics(`${path} ${after}`), readOnly, wrapping]
     const view =
       layout === 'split'
         ? new MergeView({
@@ -53,7 +54,6 @@ export function DiffView({
             doc: revised,
             extensions: [
               right,
-              EditorView.lineWrapping,
               unifiedMergeView({ original: text, mergeControls: false, collapseUnchanged, diffConfig }),
             ],
           })
@@ -63,7 +63,7 @@ export function DiffView({
       cancel()
       view.destroy()
     }
-  }, [path, text, language, revised, layout, before, after])
+  }, [path, text, language, kind, revised, layout, before, after])
 
   useEffect(() => {
     if (!revisedView || line === undefined || line > revisedView.state.doc.lines) return

@@ -61,7 +61,6 @@ export function EditList({ review, edits, selected, onSelect }: EditListProps) {
               <div className="row">
                 <Badge word={isAccepted ? 'Accepted' : 'Rejected'} tone={isAccepted ? 'success' : 'neutral'} />
                 {review.writtenEdits.some(({ id }) => id === edit.id) && <Badge word="Applied" tone="accent" />}
-                <span className="grow" />
                 <Button
                   disabled={!review.ending}
                   title={isAccepted ? 'Reject (X)' : 'Accept (A)'}
