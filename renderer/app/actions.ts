@@ -48,8 +48,6 @@ export async function openModel(kind: 'file' | 'folder'): Promise<void> {
   await ask(host.openModel(kind))
 }
 
-export const exportReview = (review: string, format: 'handoff' | 'patch') => ask(host.exportReview({ review, format }))
-
 const COMMANDS: Partial<Record<Command, () => unknown>> = {
   'new-review': newReview,
   'open-model': () => openModel('file'),
