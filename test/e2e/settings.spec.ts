@@ -33,10 +33,15 @@ test('a review goes through the endpoint in Settings, and the key never comes ba
   await button(window, 'New review').click()
   await button(window, 'Try an example').click()
   await button(window, 'Review').click()
-  await expect(region(window, 'Verdict')).toContainText('Approved')
+  // The scripted model reports nothing, but the analysers find the example's blocker.
+  await expect(region(window, 'Verdict')).toContainText('Changes requested')
   expect(server.requests[0]).toMatchObject({ headers: { authorization: `Bearer ${KEY}` }, body: { model: 'scripted' } })
 
-  const known = await window.evaluate(() => Promise.all([crosscheck.library(), crosscheck.reviews()]))
+  const known = await window.evaluate(async () => {
+    const [{ id }] = (await crosscheck.reviews()).value.reviews
+    return Promise.all([crosscheck.library(), crosscheck.review({ review: id })])
+  })
+  expect(known[1].value.model.name).toContain('scripted')
   expect(known[0].value.settings).toMatchObject({ idleMinutes: 30, modelsFolder: home })
   expect(JSON.stringify(known)).not.toContain(KEY)
 })

@@ -13,7 +13,6 @@ async function startReview(app, window, code = CODE) {
   await window.getByRole('radio', { name: 'Quick' }).check()
   await window.getByRole('radio', { name: '1', exact: true }).check()
   await window.getByRole('button', { name: /^More/ }).click()
-  await button(window, 'More').click()
   await window.getByLabel('Trust this model').check()
   await window.keyboard.press('ControlOrMeta+Enter')
   await expect(region(window, 'Throughput')).toContainText(/[1-9]\d* tokens?/, SLOW)
