@@ -11,7 +11,12 @@ const stamp = (bodies, review = 'a') => bodies.map((body, at) => ({ ...body, rev
 const events = stamp([...DOWNLOADING, ...VERIFYING, ...FINISHED])
 const running = foldReviews({}, stamp([...DOWNLOADING, ...VERIFYING])).a
 const finished = foldReviews({}, events).a
-const layout = (review) => columnsOf(review).map(({ name, cards, nits }) => [name, cards.length, nits.length])
+const layout = (review) =>
+  columnsOf(review.findings, {}, review.ending !== null).map(({ name, cards, nits }) => [
+    name,
+    cards.length,
+    nits.length,
+  ])
 
 test('events that overlap a snapshot count once, and reviews stay apart', () => {
   const reviews = foldReviews({ a: running }, [...events, ...stamp(DOWNLOADING, 'b')])
