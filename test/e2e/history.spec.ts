@@ -1,0 +1,114 @@
+import { once } from 'node:events'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { _electron, expect } from '@playwright/test'
+import { baseUrlOf } from '../../models/endpoint/address'
+import { passingTheCheck } from '../support/fit-script'
+import { scriptedEndpoint } from '../support/scripted-endpoint'
+import { problem, report, vote } from '../support/scripted-model'
+import { button, inspect, menu, region, test } from './app'
+
+const KEY = 'key-for-the-history-test'
+const CODE = 'def total(prices):\n    return prices[0] - prices[1]\n'
+const TITLE = 'Subtracts the second price'
+
+let server: Awaited<ReturnType<typeof scriptedEndpoint>>
+let readings: number
+let letSkepticsVote: () => void
+
+test.use({
+  model: null,
+  home: async ({ home }, use) => {
+    readings = 0
+    const allowed = new Promise((resolve) => {
+      letSkepticsVote = resolve
+    })
+    server = await scriptedEndpoint(
+      passingTheCheck({
+        review() {
+          readings++
+          return report(problem({ title: TITLE, quote: 'return prices[0] - prices[1]' }))
+        },
+        vote: () => allowed.then(() => vote(true)),
+      }),
+    )
+    const settings = { version: 1, model: 'endpoint', endpoint: { url: server.url, model: 'scripted' } }
+    writeFileSync(join(home, 'settings.json'), JSON.stringify(settings))
+    const key = { version: 1, server: baseUrlOf(server.url), key: KEY }
+    writeFileSync(join(home, 'endpoint-key.json'), JSON.stringify(key))
+    await use(home)
+    await server.close()
+  },
+})
+
+const start = (window, name) =>
+  window.evaluate((input) => crosscheck.startReview({ input, passes: 1 }), { kind: 'paste', text: CODE, name })
+const item = (window, name) => window.getByRole('navigation').getByRole('button', { name })
+
+async function reviewUntilVoting(window) {
+  await start(window, 'total.py')
+  await item(window, 'total.py').click()
+  await expect(region(window, 'Verifying')).toContainText(TITLE)
+}
+
+test('a review outlives a reload, Stop keeps what was found, and the next in the queue goes on', async ({
+  app,
+  window,
+}) => {
+  await reviewUntilVoting(window)
+  await start(window, 'second.py')
+  await window.reload()
+  await expect(region(window, 'Verifying')).toContainText(TITLE)
+  await expect(item(window, 'second.py')).toContainText('Queued')
+
+  await button(window, 'Stop').click()
+  await expect(item(window, 'total.py')).toContainText('Stopped')
+  await expect(region(window, 'Confirmed')).toContainText(TITLE)
+  letSkepticsVote()
+  await expect(item(window, 'second.py')).toContainText('Changes requested')
+
+  await menu(app, 'search-history')
+  await expect(window.getByRole('searchbox', { name: 'Search history' })).toBeFocused()
+  await window.keyboard.type('second.py subtracts')
+  await expect(item(window, 'total.py')).toBeHidden()
+  await window.keyboard.press('ArrowDown')
+  await expect(item(window, 'second.py')).toHaveAttribute('aria-current', 'true')
+  await window.keyboard.press('Backspace')
+  await inspect(window, 'delete')
+  await button(window, 'Delete').click()
+  await expect(window.getByText('No review has those words.')).toBeVisible()
+  await window.getByRole('searchbox', { name: 'Search history' }).clear()
+  await expect(item(window, /\.py/)).toHaveText([/total\.py/])
+})
+
+test('a review that a crash cut off resumes without repeating finished calls', async ({ app, window, home }, info) => {
+  await reviewUntilVoting(window)
+  await expect.poll(() => readFileSync(join(home, 'history', 'history.db-wal'), 'latin1')).toContain('"verifying"')
+  const before = readings
+  const exit = once(app.process(), 'exit')
+  await app.evaluate(() => void setTimeout(() => process.kill(process.pid, 'SIGKILL')))
+  await exit
+
+  const { OPENCLAW_LLM_ENDPOINT, ...env } = process.env
+  const again = await _electron.launch({
+    args: ['.', `--user-data-dir=${info.outputPath('second-profile')}`],
+    env: { ...env, CROSSCHECK_HOME: home },
+  })
+  try {
+    const window = await again.firstWindow()
+    await expect(item(window, 'total.py')).toContainText('Interrupted')
+    await item(window, 'total.py').click()
+    await expect(region(window, 'Confirmed')).toContainText(TITLE)
+    await inspect(window, 'interrupted')
+    letSkepticsVote()
+    await button(window, 'Resume').click()
+    await expect(item(window, 'total.py')).toHaveText([/Changes requested/])
+    await expect(button(window, 'Resume')).toBeHidden()
+    expect(readings).toBe(before)
+    expect(server.requests[0].headers.authorization).toContain(KEY)
+    for (const name of ['history.db', 'history.db-wal'])
+      expect(readFileSync(join(home, 'history', name)).includes(KEY)).toBe(false)
+  } finally {
+    await again.close()
+  }
+})
