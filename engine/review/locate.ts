@@ -26,14 +26,25 @@ export function locate(
       spans.push({ from: from + index, to: from + index + match.length })
     }
   }
+  const isInsideWord = (at: number) => /^\w\w$/.test(text.slice(at - 1, at + 1))
+  const wholeWords = spans.filter(({ from, to }) => !isInsideWord(from) && !isInsideWord(to))
+  const places = wholeWords.length > 0 ? wholeWords : spans
   const start = declarationOf(text, inside)
-  return [...spans.filter(({ to }) => to > start), ...spans.filter(({ to }) => to <= start)]
+  return [...places.filter(({ to }) => to > start), ...places.filter(({ to }) => to <= start)]
 }
 
+/** `Cart.save` is the first `save` after `Cart`. */
 function declarationOf(text: string, inside: string): number {
-  const name = inside.replace(/\(.*/s, '').split('.').at(-1)?.trim()
-  if (!name) return 0
-  const word = `${escapeStringRegexp(name)}(?!\\w)`
-  const declared = text.search(new RegExp(`(?:\\b(?:def|func|function|fn|fun|class|struct|const|let|var)|#) +${word}`))
-  return declared >= 0 ? declared : Math.max(0, text.search(new RegExp(`(?<!\\w)${word}`)))
+  const names = inside
+    .replace(/\(.*/s, '')
+    .split('.')
+    .map((name) => name.trim())
+  return names.filter(Boolean).reduce((start, name) => {
+    const rest = text.slice(start)
+    const word = `${escapeStringRegexp(name)}(?!\\w)`
+    const declared = rest.search(
+      new RegExp(`(?:\\b(?:def|func|function|fn|fun|class|struct|const|let|var)|#) +${word}`),
+    )
+    return start + (declared >= 0 ? declared : Math.max(0, rest.search(new RegExp(`(?<!\\w)${word}`))))
+  }, 0)
 }

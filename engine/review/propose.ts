@@ -71,6 +71,7 @@ async function passGates(run: Run, draft: Draft, job: Job, newText: string, pass
   // The faulty edit may itself have been absorbed since, by one that carries its findings.
   const faulty = draft.edits.filter((edit) => repairs?.findings.some((id) => edit.findings.includes(id)))
   const change = changeOf(draft, newText, faulty)
+  if (change.splices.length === 0) return { gate: 'change', reason: 'It only undoes an earlier fix.' }
   if (!staysWithinShown(draft.file, change)) return { gate: 'match', reason: 'It changes lines that are not shown.' }
   if (draft.file.kind === 'prose') return { change, checks: [...passed, ...TEXT_CHECKS] }
 

@@ -1,7 +1,8 @@
 import { type Edit, revisedText } from '../../shared/edit'
-import type { Finding } from '../../shared/finding'
+import { byTier, type Finding } from '../../shared/finding'
 import { editFor, findingsThatAre, verificationOf } from '../../shared/state'
 import { readableDiff } from '../editing/excerpts'
+import type { Journal } from '../journal'
 import { blameQuestion, recheckQuestion } from '../prompts/recheck'
 import { together } from './asker'
 import { isSameProblem } from './duplicates'
@@ -54,7 +55,7 @@ export async function traceToEdits(run: AskingRun, views: Views): Promise<Fault[
         const isGrave = finding.tier !== 'NIT'
         const fixed = confirmed.find((old) => editFor(journal.state, old) && isSameProblem(old, finding))
         const failedFix = fixed && editFor(journal.state, fixed)
-        if (failedFix && (fixed.tier !== 'NIT' || !isGrave)) {
+        if (failedFix && byTier(finding, fixed) >= 0) {
           const reason = `Already reported in pass ${fixed.pass}.`
           journal.emit({ type: 'set-aside', finding: finding.id, aside: { kind: 'repeat', reason } })
           const stillThere = isGrave && verificationOf(finding) === 'upheld'
@@ -71,7 +72,7 @@ export async function traceToEdits(run: AskingRun, views: Views): Promise<Fault[
   return faults.flat()
 }
 
-async function culpritOf({ asker }: AskingRun, view: View, finding: Finding): Promise<Edit | undefined> {
+async function culpritOf({ asker, journal }: AskingRun, view: View, finding: Finding): Promise<Edit | undefined> {
   const { file, edits } = draftIn(view, finding.file)
   if (edits.length === 0) return undefined
   const { lines } = finding
@@ -80,5 +81,27 @@ async function culpritOf({ asker }: AskingRun, view: View, finding: Finding): Pr
 
   const diffs = edits.map((edit) => diffOf(view, edit))
   const reply = await asker.ask(view, blameQuestion(finding, diffs))
-  return reply.ok ? edits[reply.answer.edit - 1] : atItsLines
+  if (reply.ok) return edits[reply.answer.edit - 1]
+  if (atItsLines) {
+    const reason = `"${finding.title}" is put down to an edit, but may be in the code as submitted. ${reply.failure}`
+    journal.emit({ type: 'incomplete', reason })
+  }
+  return atItsLines
+}
+
+/** For a pass that was cut off before its findings were traced: an edit under suspicion is not kept. */
+export function revertSuspects(journal: Journal): void {
+  const { passes, plan } = journal.state
+  const last = passes.at(-1)
+  if (!last || last.stages.revise) return
+  for (const { id, pass, tier, title, file: path, lines, causedBy } of findingsThatAre(journal.state, 'confirmed')) {
+    const file = plan?.files.find((candidate) => candidate.path === path)
+    if (pass !== last.pass || tier === 'NIT' || !file) continue
+    const edit = last.edits.find((edit) =>
+      causedBy ? edit.id === causedBy : lines && touchesEdit(file, [edit], lines),
+    )
+    if (!edit) continue
+    journal.emit({ type: 'blamed', finding: id, edit: edit.id })
+    journal.emit({ type: 'edit-reverted', edit: edit.id, reason: `It may have caused a new problem: ${title}` })
+  }
 }

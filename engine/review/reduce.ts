@@ -61,7 +61,8 @@ function sorter(state: ReviewState): (finding: Finding) => Aside | undefined {
     }
     // In a later pass our own edits are part of the change.
     const isEdited = pass > 1 && file && lines && touchesEdit(file, state.edits, lines)
-    if (!rule && file && lines && !touchesChange(file, lines) && !isEdited) {
+    // A change can break a line that it did not touch, so a blocker there is left to the skeptics.
+    if (!rule && tier !== 'BLOCKER' && file && lines && !touchesChange(file, lines) && !isEdited) {
       return { kind: 'outside', reason: 'It is about lines that the change did not touch.' }
     }
     if (tier === 'NIT' && !keepsNits) {
@@ -71,6 +72,10 @@ function sorter(state: ReviewState): (finding: Finding) => Aside | undefined {
   }
 }
 
-/** What was once taken for a nit has faced no skeptic, so a graver report of it is news. */
-const repeats = (finding: Finding, old: Finding) =>
-  (old.tier !== 'NIT' || finding.tier === 'NIT') && old.reports.some((report) => isSameProblem(report, finding))
+/** A graver report of a problem that still stands is news: the verdict may turn on it. */
+function repeats(finding: Finding, old: Finding): boolean {
+  const { standing, reports } = old
+  const isSettled = standing.kind === 'dropped' || (standing.kind === 'aside' && standing.aside.kind === 'dismissed')
+  const isGraver = reports.every((report) => byTier(finding, report) < 0)
+  return (!isGraver || (isSettled && old.tier !== 'NIT')) && reports.some((report) => isSameProblem(report, finding))
+}

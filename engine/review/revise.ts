@@ -1,6 +1,8 @@
 import { uniqBy } from 'es-toolkit'
 import type { Finding } from '../../shared/finding'
+import type { SourceFile } from '../../shared/source'
 import { confirmedFindings, editFor, verificationOf } from '../../shared/state'
+import { checkAnalysis } from '../editing/analysis-gates'
 import { type Change, draftOf, fits } from '../editing/draft'
 import { recheckQuestion } from '../prompts/recheck'
 import { accept, recordTests } from './accept'
@@ -44,7 +46,20 @@ export async function revise(run: Run, views: Views, faults: readonly Fault[]): 
       if (holder) journal.emit({ type: 'edit-reverted', edit: holder.id, reason })
     }
   }
-  if (faults.some(({ finding }) => !fixed.has(finding.id))) await recordTests(run)
+  const reverted = faults.filter(({ finding }) => !fixed.has(finding.id))
+  for (const path of new Set(reverted.map(({ edit }) => edit.file))) await revertDependants(run, fileAt(run, path))
+  if (reverted.length > 0) await recordTests(run)
+}
+
+/** An edit may have leant on one that is now taken back, for an import say. The latest go first. */
+async function revertDependants({ journal, analyse }: Run, file: SourceFile): Promise<void> {
+  if (file.kind === 'prose') return
+  const submitted = await analyse(file, file.text)
+  for (const { id } of draftOf(file, journal.state.edits).edits.toReversed()) {
+    const rejection = checkAnalysis(submitted, await analyse(file, draftOf(file, journal.state.edits).text))
+    if (!rejection) return
+    journal.emit({ type: 'edit-reverted', edit: id, reason: `An edit before it was taken back. ${rejection.reason}` })
+  }
 }
 
 /** Returns the attempts to make again. One that collides has lost no try, but another edit has won, so this ends. */

@@ -20,6 +20,7 @@ import { Asker } from './asker'
 import { type Opinion, rate, ratingOf } from './confidence'
 import { reduceFound, runPasses } from './passes'
 import { divide, roomFor, TYPICAL_MODEL } from './pieces'
+import { revertSuspects } from './recheck'
 import type { Run } from './run'
 import { aggregate } from './verdict'
 import { settle } from './verify'
@@ -130,8 +131,13 @@ function keepWhatWasFound(journal: Journal, ending: Ending): void {
   journal.emit({ type: 'incomplete', reason })
   reduceFound(journal)
   for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {
-    settle(journal, finding, finding.tier === 'NIT' ? { kind: 'none' } : { kind: 'unverified', reason })
+    settle(
+      journal,
+      finding,
+      finding.tier === 'NIT' ? { kind: 'none' } : { kind: 'unverified', reason: 'Its skeptics did not finish.' },
+    )
   }
+  revertSuspects(journal)
   journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
   conclude(journal, { confidence: 'low', reason })
 }

@@ -48,13 +48,12 @@ async function hearSkeptics(run: AskingRun, view: View, finding: Finding): Promi
   return verification
 }
 
-/** What a rule is certain of stands at the rule's tier, even when a graver report merged with it does not. */
+/** What a rule is certain of stands at the rule's tier, even when a graver report merged with it is overturned. */
 export function settle(journal: Journal, finding: Finding, verification: Verification): void {
   const [certain] = finding.reports.filter(({ rule }) => rule?.certain).sort(byTier)
-  const fallsBack =
-    certain &&
-    verification.kind !== 'upheld' &&
-    (certain.tier !== 'NIT' || verification.kind === 'refuted' || finding.tier === 'NIT')
+  const isOverturned =
+    verification.kind === 'refuted' || (verification.kind === 'downgraded' && certain?.tier !== 'NIT')
+  const fallsBack = certain && (isOverturned || certain.tier === finding.tier)
   const outcome = fallsBack ? { verification: { kind: 'rule' } as const, tier: certain.tier } : { verification }
   journal.emit({ type: 'verified', finding: finding.id, ...outcome })
 }

@@ -43,7 +43,9 @@ async function placeOf({ files, project: { root } }: Plan, path: string): Promis
 function covers({ project, file, reports }: Dismissal, place: Place, report: Report): boolean {
   if (project !== place.project) return false
   if (file === null) return report.rule !== undefined && report.rule.id === reports[0]?.rule?.id
-  return file === place.file && reports.some((old) => isSameAgain(old, report))
+  // Waving a nit away says nothing of a graver problem on the same line.
+  const isWeighed = (old: Report) => old.tier !== 'NIT' || report.tier === 'NIT'
+  return file === place.file && reports.some((old) => isWeighed(old) && isSameAgain(old, report))
 }
 
 const asideFor = ({ id, file, reason }: Dismissal): Aside => ({

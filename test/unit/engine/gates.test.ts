@@ -34,6 +34,24 @@ describe('an edit', () => {
     expect(result).toMatchObject({ code: text, findings: [{ rejected_edits: [{ gate }, { gate }] }] })
   })
 
+  test('is taken back with the edit whose import it used', async () => {
+    const text = 'def a(x):\n    return x ** 2\n\n\ndef b(y):\n    return int(y)\n'
+    const { result } = await reviewText(
+      text,
+      {
+        review: (prompt) => findsIt(prompt.shared.includes('math') ? 'int(y)' : 'x ** 2')(prompt),
+        edit: ({ ask, shared }) => {
+          if (!shared.includes('math')) return edit(['def a', 'import math\n\ndef a'], ['x ** 2', 'math.sqrt(x)'])
+          return ask.includes('int(y)') ? edit(['int(y)', 'math.floor(y)']) : edit()
+        },
+        recheck: () => ({ reason: 'Still wrong.', fixed: false }),
+      },
+      {},
+      { analysers },
+    )
+    expect(result).toMatchObject({ code: text, findings: [{ fixed: false }, { fixed: false }] })
+  })
+
   test('may bring its import, and may be made to a fragment', async () => {
     const withImport = edit(['def half', 'import math\n\ndef half'], ['n / 3', 'math.floor(n / 2)'])
     const whole = await reviewText(
@@ -77,6 +95,9 @@ describe("an analyser's certain finding", () => {
     }
     const { result } = await reviewText(SHARED_DEFAULT, script, {}, { analysers })
     expect(result).toMatchObject({ findings: [{ tier: 'SUGGESTION', verification: 'rule' }], dropped: [] })
+
+    const unvoted = await reviewText(SHARED_DEFAULT, { ...script, vote: () => ({}) }, {}, { analysers })
+    expect(unvoted.result.findings).toMatchObject([{ tier: 'BLOCKER', verification: 'unverified' }])
   })
 })
 

@@ -131,6 +131,43 @@ describe('a later pass', () => {
     ])
   })
 
+  const minor = { ...skipsPage, tier: 'SUGGESTION' }
+  const harm = problem({ quote: '(number - 1)', title: 'Zero wraps around' })
+
+  test('does not count a fix that its repair has undone', async () => {
+    const { result } = await reviewText(CODE, {
+      review: reviewer([skipsPage], [harm]),
+      edit: ({ shared }) => edit(shared.includes(CODE) ? FIX : FIX.toReversed()),
+      blame: () => ({ reason: 'The edit did it.', edit: 1 }),
+    })
+    expect(result).toMatchObject({ findings: [{ fixed: false }], code: CODE, confidence: 'low' })
+  })
+
+  test('counts a graver report of a known problem', async () => {
+    const graver = { ...skipsPage, quote: 'start = ' }
+    const script = {
+      review: reviewer([minor], [graver]),
+      edit: ({ shared }) => (shared.includes(CODE) ? edit(FIX) : edit()),
+    }
+    expect((await reviewText(CODE, script)).result.verdict).toBe('CHANGES REQUESTED')
+  })
+
+  test('is incomplete if it cannot tell whose fault a problem is', async () => {
+    const script = {
+      review: reviewer([minor], [harm]),
+      edit: () => edit(FIX),
+      blame: () => Promise.reject(new Error('Down')),
+    }
+    expect((await reviewText(CODE, script)).result.verdict).toBe('INCOMPLETE')
+  })
+
+  test('that is stopped takes back an edit under suspicion, and does not blame the user', async () => {
+    const controller = new AbortController()
+    const script = { review: reviewer([minor], [harm]), edit: () => edit(FIX), blame: () => controller.abort() }
+    const { result } = await reviewText(CODE, script, {}, { signal: controller.signal })
+    expect(result).toMatchObject({ verdict: 'INCOMPLETE', code: CODE, findings: [{ fixed: false }] })
+  })
+
   test('is not started by a nit', async () => {
     const { result } = await reviewText(CODE, {
       review: reviewer([{ ...skipsPage, tier: 'NIT' }]),
@@ -210,6 +247,14 @@ describe('a finding', () => {
     const text = 'def a(x):\n    return  1 / x\n\ndef b(x):\n    return  1 / x\n'
     const { result } = await reviewText(text, { review: () => report(problem({ quote: 'return 1/x', inside: 'b' })) })
     expect(result.findings).toMatchObject([{ line: 5 }])
+  })
+
+  test.each([
+    ['subtotal = 0.5\ntotal = 0\n', 'total = 0', '', 2],
+    ['class A:\n  def save():\n    commit()\nclass B:\n  def save():\n    commit()\n', 'commit()', 'B.save', 6],
+  ])('is placed by whole words and by its class: %#', async (text, quote, inside, line) => {
+    const { result } = await reviewText(text, { review: () => report(problem({ quote, inside })) })
+    expect(result.findings).toMatchObject([{ line }])
   })
 
   test('that is a nit is set aside from 50 lines', async () => {

@@ -72,12 +72,19 @@ describe('a bare diff', () => {
   const reviewDiff = (script) => reviewWith(scriptedModel(script), { input: { kind: 'paste', text: diff }, passes: 1 })
 
   test('gives new-file lines, and sets aside what is about the context', async () => {
-    const { result, calls } = await reviewDiff({ review: spotting(divisor, problem({ quote: 'print(n)' })) })
+    const { result, calls } = await reviewDiff({
+      review: spotting(divisor, problem({ tier: 'SUGGESTION', quote: 'print(n)' })),
+    })
     expect(result).toMatchObject({
       findings: [{ line: 203 }],
       set_aside: [{ line: 202, reason: expect.stringContaining('did not touch') }],
     })
     expect(calls[0].prompt.shared).toContain('    print(n)\n@@ removed\n    return n / 2\n@@ added\n    return n / 3\n')
+  })
+
+  test('leaves a blocker on an unchanged line to the skeptics', async () => {
+    const { result } = await reviewDiff({ review: spotting(problem({ quote: 'print(n)' })) })
+    expect(result).toMatchObject({ verdict: 'CHANGES REQUESTED', findings: [{ line: 202, verification: 'upheld' }] })
   })
 
   test('is edited within its lines, also by a model that copies the marks', async () => {

@@ -96,6 +96,12 @@ test('a muted rule holds for the command, in every file of the project', async (
   expect(JSON.parse(stdout)).toMatchObject({ findings: [], set_aside: [{ rule: 'ruff/B006' }] })
 })
 
+test('a dismissed nit does not hide a blocker in the same words', async () => {
+  const first = await reviewed([{ ...divisor, tier: 'NIT' }])
+  await first.triage.dismiss(first.idOf('three'), '')
+  expect((await reviewed([divisor])).result().verdict).toBe('CHANGES REQUESTED')
+})
+
 test('a restored finding counts', async () => {
   const { triage, idOf, result } = await reviewed([divisor], { vote: () => vote(false) })
   triage.restore(idOf('three'))
