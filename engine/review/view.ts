@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit'
 import type { Edit } from '../../shared/edit'
 import type { Report } from '../../shared/finding'
 import { gapBetween, joinRanges } from '../../shared/lines'
@@ -38,6 +39,11 @@ export class Views {
   readonly #byFinding = new Map<string, View>()
   readonly #pieces: readonly Piece[]
   readonly #edits: readonly Edit[]
+  /** A long file is in many pieces. */
+  readonly #draftAt = memoize((path: string) => {
+    const draft = draftOf(fileAt(this.run, path), this.#edits)
+    return { draft, lines: linesOf(draft) }
+  })
 
   constructor(
     private readonly run: Run,
@@ -78,8 +84,7 @@ export class Views {
     const made = this.#made.get(key)
     if (made) return made
     const excerpts = parts.map(({ path, ranges }) => {
-      const draft = draftOf(fileAt(this.run, path), this.#edits)
-      const lines = linesOf(draft)
+      const { draft, lines } = this.#draftAt(path)
       const shown = linesWithin(lines, ranges)
       const visible = joinRanges(shown.map(({ number }) => ({ line: number, endLine: number })))
       return { file: draft.file, text: renderExcerpt(draft.file, shown, lines.length), draft: { ...draft, visible } }
