@@ -65,9 +65,9 @@ export class AnalyserThread {
   }
 
   #start(): Worker {
-    // V8 would spend seconds of CPU optimising wasm that runs for milliseconds, and the command could not exit until
-    // it had finished. The app lives long enough to gain from it.
-    if (!process.versions.electron) setFlagsFromString('--wasm-tiering-budget=2000000000')
+    // V8 would spend seconds of CPU optimising wasm that runs for milliseconds, and nothing could exit until it had
+    // finished. In Electron, ending the worker meanwhile can hang the quit for good.
+    setFlagsFromString('--wasm-tiering-budget=2000000000')
     const worker = new Worker(workerPath(), { execArgv: [] })
     // The job in hand reports the error. One that comes between jobs only costs the worker.
     return worker.on('error', () => {
