@@ -37,7 +37,7 @@ test('the editor works before there is a model, and the app says when it is read
   await drop(window, starterPath())
   await expect(region(window, 'Model')).toContainText('Ready to work offline')
   await button(window, 'New review').click()
-  await expect(window.getByRole('status')).toContainText('Ready to work offline')
+  await expect(window.getByRole('main').getByRole('status')).toContainText('Ready to work offline')
   await expect(editor(window)).toContainText('def find_orders')
 })
 

@@ -44,9 +44,9 @@ test('an opened model loads, unloads and is only forgotten; an MLX folder is exp
   await willPick(app, path)
   await menu(app, 'open-model')
   await button(window, 'Load').click()
-  await expect(window.getByRole('status')).toContainText('tokens of context')
+  await expect(window.getByRole('main').getByRole('status')).toContainText('tokens of context')
   await button(window, 'Unload').click()
-  await expect(window.getByRole('status')).toHaveText('Loads when a review starts.')
+  await expect(window.getByRole('main').getByRole('status')).toHaveText('Loads when a review starts.')
 
   await button(window.getByRole('listitem').filter({ hasText: 'Opened by you' }), 'Forget…').click()
   await expect(window.getByRole('dialog')).toContainText('the file stays where it is')
