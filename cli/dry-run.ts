@@ -21,7 +21,7 @@ export async function previewOf(request: ReviewRequest) {
     })),
     skipped: plan.skipped.map(({ path, reason }) => ({ path, reason })),
     agents: plan.agents,
-    pieces: piecesForPreview(plan, request),
+    pieces: await piecesForPreview(plan, request),
   }
 }
 

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { batched } from '../engine/api/batch'
+import { batched } from '../shared/batch'
 
 /** Files dropped on the Dock together arrive one event each. */
 const TOGETHER_MS = 100

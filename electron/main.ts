@@ -1,13 +1,14 @@
 import { join } from 'node:path'
 import { app, nativeTheme } from 'electron'
+import { throttle } from 'es-toolkit'
 import { z } from 'zod'
-import { batched } from '../engine/api/batch'
 import { createHandlers } from '../engine/api/handlers'
 import { Inputs } from '../engine/api/inputs'
 import { watchLibrary } from '../engine/api/watch-library'
 import { openDoor } from '../engine/door/server'
 import { ReviewService } from '../engine/service'
 import { ModelLibrary } from '../models/library/library'
+import { batched } from '../shared/batch'
 import { messageOf } from '../shared/errors'
 import { gatherPaths, pathsIn } from './arrivals'
 import { NativeDesktop } from './desktop'
@@ -20,6 +21,8 @@ import { AppWindow } from './window'
 import { MILESTONES } from './work'
 
 const EVENT_BATCH_MS = 50
+/** Calls can end by the hundred, and each look at the state costs a fold. */
+const DOCK_MS = 250
 const Handed = z.object({ paths: z.array(z.string()) })
 
 /** Native threads that are still generating when the process ends would crash it, so the quit waits for them. */
@@ -66,8 +69,13 @@ async function main(paths: string[]): Promise<void> {
   const dock = new Dock(window)
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
+  const followCalls = throttle(
+    (review: string) => service.has(review) && dock.followReview(service.stateOf(review)),
+    DOCK_MS,
+  )
   service.subscribe(({ type, review }) => {
     if (MILESTONES.has(type)) dock.followReview(service.stateOf(review))
+    else if (type === 'call-ended') followCalls(review)
   })
   watchLibrary(library, (state) => {
     window.send('library', state)

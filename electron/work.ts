@@ -9,8 +9,8 @@ export const NO_PROGRESS = -1
 /** A bar at zero would look like no bar. */
 const JUST_BEGUN = 0.02
 
-/** The events after which the Dock can have something new to show. */
-export const MILESTONES = new Set<EventBody['type']>(['started', 'resumed', 'stage', 'call-ended', 'ended'])
+/** The events that the Dock shows at once. */
+export const MILESTONES = new Set<EventBody['type']>(['started', 'resumed', 'stage', 'ended'])
 
 /** The share of the stages that are over. A running stage counts by its finished calls. */
 export function reviewProgress({ request, passes, calls }: ReviewState): number {

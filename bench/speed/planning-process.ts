@@ -7,7 +7,7 @@ const request = ReviewRequest.parse({ input: { kind: 'paths', paths: process.arg
 
 const start = performance.now()
 const plan = await planReview(request)
-const parts = piecesForPreview(plan, request).flat()
+const parts = (await piecesForPreview(plan, request)).flat()
 const seconds = (performance.now() - start) / 1000
 const megabytes = (process.resourceUsage().maxRSS * 1024) / 1e6
 

@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises'
 import type { Preview } from '../../shared/calls/inputs'
 import type { ReviewRequest } from '../../shared/request'
 import type { SourceFile } from '../../shared/source'
@@ -21,9 +20,7 @@ export async function previewReview(
   signal: AbortSignal,
 ): Promise<Preview> {
   const plan = await planReview(request, signal)
-  // The host has a window to answer between the two steps.
-  await setImmediate(undefined, { signal })
-  const pieces = piecesForPreview(plan, request)
+  const pieces = await piecesForPreview(plan, request)
   const speed = service.recentSpeed()
   return {
     files: plan.files.map((file) => ({

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import type { ModelLibrary } from '../../models/library/library'
+import { batched } from '../../shared/batch'
 import type { LibraryState } from '../../shared/library'
-import { batched } from './batch'
 
 const INTERVAL_MS = 200
 

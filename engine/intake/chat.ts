@@ -2,6 +2,7 @@ import { basename } from 'node:path'
 import { groupBy, sumBy } from 'es-toolkit'
 import { splitLines } from '../../shared/lines'
 import type { LineRange } from '../../shared/source'
+import { mapGently } from '../give-way'
 import type { RawFile } from './intake'
 import { extensionOf, guessLanguage, isProseLanguage, languageOfLabel } from './language'
 
@@ -53,21 +54,22 @@ export function isDocument(text: string, name = ''): boolean {
 
 const CODE_LINE = /[{};]$|^("""|'''|\/\*|\*\/|\/\/|#!)|^(def|class|import|from|func|return|const|let) |^[\w.]+ = /
 
-function languageOfFence({ label, body }: Fence): string | undefined {
+async function languageOfFence({ label, body }: Fence): Promise<string | undefined> {
   if (OUTPUT_LABEL.test(label) || lengthOf(body) === 0) return undefined
-  const language = languageOfLabel(label) ?? guessLanguage(body.join(''))
+  const language = languageOfLabel(label) ?? (await guessLanguage(body.join('')))
   return isProseLanguage(language) ? undefined : language
 }
 
 /** One file for each language, all with the whole text, so that lines count as submitted. Null for any other text. */
-export function readChatAnswer(text: string, name?: string): RawFile[] | null {
+export async function readChatAnswer(text: string, name?: string): Promise<RawFile[] | null> {
   const { fences, prose } = splitAtFences(text)
   // Source code has fences too, in its doc comments and strings.
   const isSource = prose.filter((line) => CODE_LINE.test(line)).length > prose.length * 0.2
   if (fences.length === 0 || isSource || isDocument(text, name)) return null
 
-  const blocks = fences.flatMap((fence) => {
-    const language = languageOfFence(fence)
+  const languages = await mapGently(fences, languageOfFence)
+  const blocks = fences.flatMap((fence, index) => {
+    const language = languages[index]
     const range: LineRange = { line: fence.line, endLine: fence.line + fence.body.length - 1 }
     return language ? [{ language, range }] : []
   })

@@ -16,14 +16,14 @@ const isObjectiveC = (path: string, text: string) =>
   path.endsWith('.h') && /^(@(interface|protocol)\b|#import )/m.test(text)
 
 /** Finds a file's language, kind and domain. `mayGuess` is false where the highlighter would take too long. */
-export function describeFile(raw: RawFile, request: ReviewRequest, mayGuess: boolean): SourceFile {
+export async function describeFile(raw: RawFile, request: ReviewRequest, mayGuess: boolean): Promise<SourceFile> {
   const path = raw.realPath ?? raw.path
   const text = shownText(raw)
   const language =
     raw.language ??
     (isObjectiveC(path, text) ? 'objective-c' : languageOfPath(path)) ??
     languageOfShebang(text) ??
-    (mayGuess ? guessLanguage(text) : 'text')
+    (mayGuess ? await guessLanguage(text) : 'text')
   const isProse = language === 'text' ? readsAsProse(text) : isProseLanguage(language)
   const file = { ...raw, language, kind: isProse ? 'prose' : 'code' } as const
   return { ...file, domain: request.domain ?? domainOf({ ...file, text }, request.task) }

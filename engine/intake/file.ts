@@ -64,7 +64,7 @@ export async function readTarget(target: Target, root?: string): Promise<Content
 
   refuseIfTooLarge(path, bytes.length)
   const disk = { path: absolute, mark }
-  const answer = mayHoldMore && origin === 'alone' ? readChatAnswer(text, path) : null
+  const answer = mayHoldMore && origin === 'alone' ? await readChatAnswer(text, path) : null
   // Several files that share one text would overwrite each other's edits.
   if (answer) return { files: answer.map((file) => (answer.length === 1 ? { ...file, disk } : file)), skipped: [] }
   const byText = reasonByText(path, text, origin)

@@ -1,4 +1,5 @@
 import { basename, extname } from 'node:path'
+import { maxBy } from 'es-toolkit'
 import hljs from 'highlight.js/lib/core'
 import bash from 'highlight.js/lib/languages/bash'
 import cpp from 'highlight.js/lib/languages/cpp'
@@ -11,6 +12,7 @@ import swift from 'highlight.js/lib/languages/swift'
 import typescript from 'highlight.js/lib/languages/typescript'
 import * as linguist from 'linguist-languages'
 import { toLf } from '../../shared/lines'
+import { mapGently } from '../give-way'
 
 interface Language {
   readonly name: string
@@ -64,12 +66,13 @@ export function languageOfShebang(text: string): string | undefined {
   return (BY_INTERPRETER.get(program) ?? BY_INTERPRETER.get(program.replace(/[\d.]+$/, '')))?.name.toLowerCase()
 }
 
-export function guessLanguage(text: string): string {
+export async function guessLanguage(text: string): Promise<string> {
   const declared = languageOfShebang(text)
   if (declared) return declared
   const sample = toLf(text.replace(/^[\r\n]+/, '')).slice(0, SAMPLE_LENGTH)
   if (readsAsProse(sample)) return 'markdown'
-  const guess = hljs.highlightAuto(sample, Object.keys(GUESSABLE)).language ?? 'text'
+  const tries = await mapGently(Object.keys(GUESSABLE), (name) => hljs.highlightAuto(sample, [name]))
+  const guess = maxBy(tries, ({ relevance }) => relevance)?.language ?? 'text'
   // JavaScript parses as TypeScript, so the two need not be told apart; JSX must be.
   return guess === 'typescript' && /<\/[A-Za-z]|\/>/.test(text) ? 'tsx' : guess
 }

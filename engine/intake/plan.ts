@@ -4,6 +4,7 @@ import { uniq } from 'es-toolkit'
 import { CrosscheckError } from '../../shared/errors'
 import type { ReviewInput, ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
+import { mapGently } from '../give-way'
 import { readProject } from '../project/context'
 import { chooseReviewers } from '../prompts/roster'
 import { describeFile } from './describe'
@@ -28,7 +29,9 @@ export async function planReview(request: ReviewRequest, signal?: AbortSignal): 
   refuseIfTooMany('The input', intake.files.length)
 
   const mayGuess = intake.files.length <= MOST_FILES_TO_GUESS
-  const files = withUniquePaths(intake.files.map(withNotebookRead)).map((file) => describeFile(file, request, mayGuess))
+  const files = await mapGently(withUniquePaths(intake.files.map(withNotebookRead)), (file) =>
+    describeFile(file, request, mayGuess),
+  )
   const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
   const project = await readProject(givenRoot ?? intake.root ?? null, paths, request)
   return {

@@ -49,9 +49,9 @@ export async function readPaste(paste: { text: string; name?: string | undefined
   if (diff) return diff
 
   refuseIfTooLarge(label, bytes)
-  const answer = !name || isOpenName(name) ? readChatAnswer(text, name) : null
+  const answer = !name || isOpenName(name) ? await readChatAnswer(text, name) : null
   if (answer) return intakeOf(answer)
   if (name) return intakeOf([{ path: name, text }])
-  const language = guessLanguage(text)
+  const language = await guessLanguage(text)
   return intakeOf([{ path: `paste${extensionOf(language)}`, text, language }])
 }

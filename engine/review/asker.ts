@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto'
-import { setImmediate } from 'node:timers/promises'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import type { AnswerSchema, Call, CallProgress, Completion, Model } from '../../models/model'
 import { CrosscheckError, describeIssues, messageOf } from '../../shared/errors'
 import { NO_USAGE } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
+import { giveWay } from '../give-way'
 import type { CallStore } from '../history/calls'
 import type { Journal } from '../journal'
 import type { Question } from '../prompts/question'
@@ -17,14 +17,10 @@ export type Reply<Answer> =
 
 type Setting = Pick<View, 'pass' | 'context'>
 
-/** Hundreds of calls can be asked at once, and preparing them all in one go would freeze the window. */
-const SLICE_MS = 20
-
 /** Puts questions to the model: one key, one seed and one set of events for each call. */
 export class Asker {
   readonly #replies = new Map<string, Promise<Reply<unknown>>>()
   readonly #inTurn = pLimit(1)
-  #sliceEnd = 0
 
   constructor(
     readonly model: Model,
@@ -43,10 +39,7 @@ export class Asker {
   async attempt<Answer>(setting: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
     // Wrapped, so that the turn ends when the call has begun and not when it is answered.
     const { reply } = await this.#inTurn(async () => {
-      if (performance.now() > this.#sliceEnd) {
-        await setImmediate()
-        this.#sliceEnd = performance.now() + SLICE_MS
-      }
+      await giveWay()
       return { reply: this.#begin(setting, question, attempt) }
     })
     return reply

@@ -80,7 +80,7 @@ export function ratingOf(state: ReviewState, opinion: Opinion | null): Rating {
 export async function rate(run: Run, views: Views): Promise<Opinion | null> {
   const { state } = run.journal
   if (capOf(state)?.confidence === 'low') return null
-  const [view] = views.toReview()
+  const [view] = await views.toReview()
   if (!hasModel(run) || !view) return { confidence: 'low', reason: 'Nothing was read.' }
 
   const patch = view.drafts.map(({ file, text }) => readableDiff(file.path, text, revisedText(file, state.edits)))

@@ -1,6 +1,7 @@
 import type { Stage } from '../../shared/events'
 import type { Aside } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
+import { giveWay } from '../give-way'
 import type { Journal } from '../journal'
 import { runAnalysers } from './analyse'
 import { together } from './asker'
@@ -27,6 +28,7 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
   const { journal, request } = run
   const { pass } = views
   const stage = async <Result>(name: Stage, work: () => Result | Promise<Result>) => {
+    await giveWay()
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })
     const result = await work()

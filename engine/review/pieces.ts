@@ -5,6 +5,7 @@ import { joinRanges } from '../../shared/lines'
 import type { ReviewRequest } from '../../shared/request'
 import type { LineRange, Piece, Plan, SourceFile } from '../../shared/source'
 import { type DraftLine, draftOf, linesOf } from '../editing/draft'
+import { giveWay, mapGently } from '../give-way'
 import { outlineOf } from '../project/outline'
 import { contextOf } from '../prompts/context'
 import { renderExcerpt } from '../prompts/excerpt'
@@ -58,11 +59,12 @@ interface Part {
 }
 
 /** Stage 0: cuts the input into pieces of at most `room` tokens. `leftOut` holds single lines that are longer. */
-export function divide(plan: Plan, room: number, measure: Measure): { pieces: Piece[]; leftOut: Piece } {
+export async function divide(plan: Plan, room: number, measure: Measure): Promise<{ pieces: Piece[]; leftOut: Piece }> {
   const pieces: Piece[] = []
   const leftOut: Piece = []
   let spare = 0
-  for (const { tokens, ...part } of plan.files.flatMap((file) => partsOf(file, room, measure))) {
+  const parts = await mapGently(plan.files, (file) => partsOf(file, room, measure))
+  for (const { tokens, ...part } of parts.flat()) {
     if (tokens > room) {
       leftOut.push(part)
       continue
@@ -80,24 +82,26 @@ export function divide(plan: Plan, room: number, measure: Measure): { pieces: Pi
   return { pieces, leftOut }
 }
 
-export const piecesForPreview = (plan: Plan, request: ReviewRequest): Piece[] =>
-  divide(plan, roomFor(plan, request, TYPICAL_MODEL).code, TYPICAL_MODEL).pieces
+export const piecesForPreview = async (plan: Plan, request: ReviewRequest): Promise<Piece[]> =>
+  (await divide(plan, roomFor(plan, request, TYPICAL_MODEL).code, TYPICAL_MODEL)).pieces
 
-function partsOf(file: SourceFile, room: number, measure: Measure): Part[] {
+function partsOf(file: SourceFile, room: number, measure: Measure): Promise<Part[]> {
   const { path } = file
   const lines = linesOf(draftOf(file, []))
   const outline = once(() => outlineOf(file))
-  const cut = (ranges: LineRange[]): Part[] => {
+  const cut = async (ranges: LineRange[]): Promise<Part[]> => {
+    await giveWay()
     const visible = ranges.flatMap(({ line, endLine }) => lines.slice(line - 1, endLine))
     const text = renderExcerpt(file, visible, lines.length)
     const tokens =
       text.length > room * LONGEST_TOKEN ? Number.POSITIVE_INFINITY : measure.countTokens(text) + FILE_HEADING_TOKENS
     if (tokens <= room || visible.length <= 1) return [{ path, ranges, tokens }]
     const at = bestCut(visible, outline())
-    return [
-      ...cut(ranges.flatMap(({ line, endLine }) => (line < at ? { line, endLine: Math.min(endLine, at - 1) } : []))),
-      ...cut(ranges.flatMap(({ line, endLine }) => (endLine >= at ? { line: Math.max(line, at), endLine } : []))),
-    ]
+    const before = ranges.flatMap(({ line, endLine }) =>
+      line < at ? { line, endLine: Math.min(endLine, at - 1) } : [],
+    )
+    const after = ranges.flatMap(({ line, endLine }) => (endLine >= at ? { line: Math.max(line, at), endLine } : []))
+    return [...(await cut(before)), ...(await cut(after))]
   }
   return cut(rangesToRead(file))
 }

@@ -8,6 +8,7 @@ import { findingsThatAre } from '../../shared/state'
 import { count } from '../../shared/words'
 import { submittedLines } from '../editing/draft'
 import { type Span, spansOf } from '../editing/splices'
+import { mapGently } from '../give-way'
 import { withoutMarks } from '../prompts/excerpt'
 import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/review'
 import { reviewerNamed } from '../prompts/roster'
@@ -31,11 +32,12 @@ export async function review(run: AskingRun, views: Views): Promise<void> {
   const readings = new Map<string, Promise<Reading>[]>(plan.agents.map((agent) => [agent, []]))
 
   // Piece by piece, so that calls which share their code are queued together.
-  const pieces = views.toReview().map(async (view) => {
+  const work = await mapGently(await views.toReview(), (view) => {
     const files = view.drafts.map(({ file }) => file)
-    const agents = plan.agents.filter(
-      (agent) => request.agents || reviewerNamed(agent, plan.project).applies(files, plan.project),
-    )
+    const applies = (agent: string) => request.agents || reviewerNamed(agent, plan.project).applies(files, plan.project)
+    return { view, agents: plan.agents.filter(applies) }
+  })
+  const pieces = work.map(async ({ view, agents }) => {
     const knownHere = known.filter((finding) => views.showing(finding) === view)
     const own = agents.map((agent) => {
       const reading = hearReviewer(run, view, agent, knownHere)

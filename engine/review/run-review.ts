@@ -73,7 +73,7 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
       room: roomFor(plan, request, model ?? TYPICAL_MODEL),
       project: plan.project.root ? new Project(plan.project.root, plan.files) : null,
     }
-    divideInput(run)
+    await divideInput(run)
     const id = lease?.id ?? null
     const fitness = await checkModel(model, request, { ...opening, id, advice: surroundings.adviceInsteadOf(id) })
     journal.emit({ type: 'model-checked', fitness })
@@ -143,8 +143,8 @@ function keepWhatWasFound(journal: Journal, ending: Ending): void {
 }
 
 /** Stage 0. Whatever will not be read makes the review incomplete; if that is all of it, the input is refused. */
-function divideInput({ plan, journal, room, asker }: Run): void {
-  const { pieces, leftOut } = divide(plan, room.code, asker?.model ?? TYPICAL_MODEL)
+async function divideInput({ plan, journal, room, asker }: Run): Promise<void> {
+  const { pieces, leftOut } = await divide(plan, room.code, asker?.model ?? TYPICAL_MODEL)
   if (asker && pieces.length === 0) {
     throw new CrosscheckError(
       'too-long',

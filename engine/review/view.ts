@@ -4,6 +4,7 @@ import type { Report } from '../../shared/finding'
 import { gapBetween, joinRanges } from '../../shared/lines'
 import type { LineRange, Piece, SourceFile } from '../../shared/source'
 import { type Draft, draftOf, linesOf, linesWithin } from '../editing/draft'
+import { mapGently } from '../give-way'
 import { type Context, contextOf } from '../prompts/context'
 import { renderExcerpt } from '../prompts/excerpt'
 import type { Run } from './run'
@@ -54,14 +55,13 @@ export class Views {
   }
 
   /** All of them in the first pass; later, those that the last pass edited. */
-  toReview(): View[] {
+  toReview(): Promise<View[]> {
     const latest = this.#edits.filter(({ pass }) => pass === this.pass - 1)
     const isEdited = ({ path, ranges }: Piece[number]) =>
       latest.some(({ file }) => file === path) &&
       ranges.some((range) => touchesEdit(fileAt(this.run, path), latest, range))
-    return this.#pieces.flatMap((piece, index) =>
-      this.pass === 1 || piece.some(isEdited) ? this.#view(index, index, piece) : [],
-    )
+    const wanted = [...this.#pieces.entries()].filter(([, piece]) => this.pass === 1 || piece.some(isEdited))
+    return mapGently(wanted, ([index, piece]) => this.#view(index, index, piece))
   }
 
   /** The view that a finding was made in, or for a rule's, the one that shows its lines. */

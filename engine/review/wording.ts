@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit'
 import { stemmer } from 'stemmer'
 import { eng } from 'stopword'
 
@@ -7,13 +8,18 @@ const FILLER =
   'not potential potentially problem result results so use used uses using when which will without wrong'
 const STOP_WORDS = new Set([...eng, ...FILLER.split(' ')])
 
+/** Remembered, because reports use the same few hundred words over and over. */
+const termsIn = memoize((word: string): string[] => {
+  const parts = word.split(/_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u)
+  return [parts.join(''), ...parts]
+    .map((part) => part.toLowerCase())
+    .filter((part) => part.length > 1 && !STOP_WORDS.has(part))
+    .map((part) => stemmer(part))
+})
+
 /** Stems. An identifier counts whole and in its parts: `pageSize` and `PAGE_SIZE` are both pagesiz, page and size. */
 export function termsOf(text: string): Set<string> {
-  const words = (text.match(/[\p{L}\p{N}_]+/gu) ?? []).flatMap((word) => {
-    const parts = word.split(/_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u)
-    return [parts.join(''), ...parts].map((part) => part.toLowerCase())
-  })
-  return new Set(words.filter((word) => word.length > 1 && !STOP_WORDS.has(word)).map(stemmer))
+  return new Set((text.match(/[\p{L}\p{N}_]+/gu) ?? []).flatMap((word) => termsIn(word)))
 }
 
 /** Each term of a text, with how much it counts before its rarity is known. */

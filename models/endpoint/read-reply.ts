@@ -35,7 +35,7 @@ export async function readReply(
     pieces += tokens
     const { thought, answer } = live.push(text)
     report({ promptRead: 1, thought: thinking + thought, answer, tokens })
-    if (loops.push(thinking + text) && !choice?.finish_reason) {
+    if (!choice?.finish_reason && loops.push(thinking + text)) {
       ending = 'looped'
       break
     }

@@ -1,4 +1,5 @@
 import { omit, pickBy } from 'es-toolkit'
+import { batched } from '../../shared/batch'
 import type { ReviewEvent } from '../../shared/events'
 import { fold } from '../../shared/fold'
 import type { ReviewState } from '../../shared/state'
@@ -79,7 +80,11 @@ function takeEvents(all: readonly ReviewEvent[]): void {
 
 /** Keeps the window's reviews in step with the host's, and brings a reloaded window back to the one that it showed. */
 export async function mirrorReviews(): Promise<void> {
-  host.on('events', takeEvents)
+  // Messages that piled up behind one render are drawn in the next, not in one render each.
+  host.on(
+    'events',
+    batched(0, (messages: (readonly ReviewEvent[])[]) => takeEvents(messages.flat())),
+  )
   window.addEventListener('focus', refreshHistory)
   const before = sessionStorage.getItem(SHOWN)
   useApp.subscribe(({ shown, reviews }, previous) => {

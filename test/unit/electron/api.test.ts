@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest'
 import { answer } from '../../../engine/api/answer'
-import { batched } from '../../../engine/api/batch'
 import { createHandlers } from '../../../engine/api/handlers'
 import { CALLS } from '../../../shared/api'
+import { batched } from '../../../shared/batch'
 
 const input = { kind: 'paste', text: 'x = 1' }
 
