@@ -19,7 +19,7 @@ export function reviewHere(request: ReviewRequest, library: ModelLibrary): Start
     },
     write() {
       const journal = service.journalOf(review)
-      return new Triage(journal, new Dismissals()).write(journal.state.edits)
+      return new Triage(journal, new Dismissals(), service.analysers).write(journal.state.edits)
     },
     close: () => service.dispose(),
   }

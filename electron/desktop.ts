@@ -6,6 +6,7 @@ import type { MenuItem } from '../shared/calls/desktop'
 import type { Preferences } from '../shared/preferences'
 import { openInEditor } from './editors'
 import type { Memory } from './memory'
+import { enableCommands } from './menu'
 import type { AppWindow } from './window'
 
 type PathKind = Parameters<Desktop['pickPath']>[0]
@@ -87,6 +88,10 @@ export class NativeDesktop implements Desktop {
       // A menu can report that it has closed before it reports the click.
       menu.popup({ window: this.window.show(), callback: () => setTimeout(resolve, 100, null) })
     })
+  }
+
+  enableCommands(commands: readonly string[]): void {
+    enableCommands(commands)
   }
 
   openLink(url: string): Promise<void> {

@@ -19,7 +19,8 @@ export const COMMAND_ITEMS: Record<Command, readonly [label: string, accelerator
   'show-revision': ['Revision', 'CmdOrCtrl+2'],
   'show-passes': ['Passes', 'CmdOrCtrl+3'],
   'show-confidence': ['Confidence', 'CmdOrCtrl+4'],
-  'show-activity': ['Activity', 'CmdOrCtrl+5'],
+  'show-coverage': ['Coverage', 'CmdOrCtrl+5'],
+  'show-activity': ['Activity', 'CmdOrCtrl+6'],
   'show-models': ['Models', 'CmdOrCtrl+Shift+M'],
   'show-diagnostics': ['Diagnostics'],
   'start-review': ['Start Review', 'CmdOrCtrl+Return'],
@@ -42,6 +43,17 @@ export const COMMAND_ITEMS: Record<Command, readonly [label: string, accelerator
   'restore-finding': ['Restore', 'CmdOrCtrl+Shift+D'],
 }
 
+/** These open the window if there is none. Any other is enabled only while the page says that it would answer. */
+export const ALWAYS_ENABLED: ReadonlySet<string> = new Set<Command>([
+  'new-review',
+  'open-file',
+  'open-repository',
+  'open-model',
+  'show-models',
+  'show-settings',
+  'show-diagnostics',
+])
+
 const SEPARATOR: Item = { type: 'separator' }
 
 const roles = (...names: NonNullable<Item['role']>[]): Item[] => names.map((role) => ({ role }))
@@ -56,7 +68,7 @@ export function menuTemplate(isMac: boolean, run: (command: Command) => void): I
   const items = (...commands: Command[]): Item[] =>
     commands.map((id) => {
       const [label, accelerator] = COMMAND_ITEMS[id]
-      return { id, label, accelerator, click: () => run(id) }
+      return { id, label, accelerator, enabled: ALWAYS_ENABLED.has(id), click: () => run(id) }
     })
   const onMac = (...macItems: Item[]) => (isMac ? macItems : [])
   const settings = items('show-settings')
@@ -92,7 +104,7 @@ export function menuTemplate(isMac: boolean, run: (command: Command) => void): I
     ),
     menu(
       'View',
-      items('show-board', 'show-revision', 'show-passes', 'show-confidence', 'show-activity'),
+      items('show-board', 'show-revision', 'show-passes', 'show-confidence', 'show-coverage', 'show-activity'),
       items('show-models', 'show-diagnostics'),
       roles('resetZoom', 'zoomIn', 'zoomOut'),
       roles('togglefullscreen'),

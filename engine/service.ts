@@ -38,7 +38,7 @@ interface Job {
 export class ReviewService {
   readonly #jobs = new Map<string, { readonly job: Job; readonly done: Promise<ReviewState> }>()
   readonly #listeners = new Set<(event: ReviewEvent) => void>()
-  readonly #analysers = createAnalysers()
+  readonly analysers = createAnalysers()
   readonly #history: History | null
   readonly #shelf: Shelf
 
@@ -131,7 +131,7 @@ export class ReviewService {
     for (const { job } of this.#jobs.values()) job.controller.abort(QUITTING)
     await Promise.all([...this.#jobs.values()].map(({ done }) => done))
     this.#shelf.close()
-    await Promise.all([this.#analysers.dispose(), this.models.dispose()])
+    await Promise.all([this.analysers.dispose(), this.models.dispose()])
   }
 
   #enqueue(request: ReviewRequest, recording: Recording, isResumed: boolean): Started {
@@ -157,7 +157,7 @@ export class ReviewService {
     const { ending } = await runReview(request, {
       journal,
       signal: controller.signal,
-      analysers: this.#analysers,
+      analysers: this.analysers,
       ...(this.#history && { dismissals: new Dismissals(), calls: this.#history.callsOf(id, request.cache) }),
       adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
       openModel: (options) => this.#openModel(job, options),

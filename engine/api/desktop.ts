@@ -18,6 +18,7 @@ export interface Desktop {
   /** Gives the id of the item chosen, if any. */
   showMenu(items: readonly MenuItem[]): Promise<string | null>
   /** Only the desktop app has these. */
+  enableCommands?(commands: readonly string[]): void
   preferences?(): Preferences
   setPreferences?(preferences: Preferences): void
   openLink(url: string): Promise<void>

@@ -20,6 +20,7 @@ export const createHandlers = (
   ...historyHandlers(service),
   ...triageHandlers(service, desktop),
   contextMenu: (items) => desktop.showMenu(items),
+  enableCommands: (commands) => desktop.enableCommands?.(commands),
   ...modelHandlers(library, desktop),
   ...settingsHandlers(library, desktop),
   ...diagnosticsHandlers(library, desktop),

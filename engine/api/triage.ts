@@ -18,8 +18,8 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
   const stateOf = (review: string) => service.journalOf(review).state
   // A double click must not apply twice from the same starting point.
   const inTurn = pLimit(1)
-  const triage = (review: string, step: (triage: Triage) => unknown) =>
-    inTurn(async () => void (await step(new Triage(service.journalOf(review), dismissals))))
+  const triage = <Value>(review: string, step: (triage: Triage) => Promise<Value>) =>
+    inTurn(() => step(new Triage(service.journalOf(review), dismissals, service.analysers)))
 
   return {
     dismissFinding: ({ review, finding, reason }) => triage(review, (it) => it.dismiss(finding, reason)),
@@ -38,8 +38,8 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
     },
 
     chooseEdit: ({ review, edit, accepted }) => triage(review, (it) => it.chooseEdit(edit, accepted)),
-    applyEdits: ({ review }) => triage(review, (it) => it.write(stateOf(review).edits)),
-    undoApply: ({ review }) => triage(review, (it) => it.write([])),
+    applyEdits: ({ review }) => triage(review, async (it) => void (await it.write(stateOf(review).edits))),
+    undoApply: ({ review }) => triage(review, async (it) => void (await it.write([]))),
 
     compareReview({ review }) {
       const state = stateOf(review)

@@ -52,7 +52,9 @@ export async function openDoor(
       for await (const { type } of messages) {
         if (type === 'stop') service.stop(id)
         if (type === 'write') {
-          const files = await new Triage(service.journalOf(id), new Dismissals()).write((await done).edits)
+          const files = await new Triage(service.journalOf(id), new Dismissals(), service.analysers).write(
+            (await done).edits,
+          )
           send(socket, { type: 'written', files })
         }
       }

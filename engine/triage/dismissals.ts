@@ -1,16 +1,22 @@
 import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
+import { memoize } from 'es-toolkit'
 import { z } from 'zod'
 import { dataFolder } from '../../models/home'
 import { StoredJson } from '../../models/stored-json'
 import type { DismissalEntry } from '../../shared/calls/triage'
 import { type Aside, type Finding, Report } from '../../shared/finding'
+import { gapBetween } from '../../shared/lines'
 import type { Plan } from '../../shared/source'
 import { enclosingProject } from '../project/context'
 import { isSameAgain } from './same-again'
+import { Spot, Spots } from './spot'
 
 const VERSION = 1
+
+const Dismissed = Report.extend({ spot: Spot.nullable().default(null) })
+type Dismissed = z.infer<typeof Dismissed>
 
 const Dismissal = z.object({
   id: z.string(),
@@ -19,7 +25,7 @@ const Dismissal = z.object({
   file: z.string().nullable(),
   reason: z.string(),
   /** Every wording that the problem was reported in, so that the next is the likelier to be known. */
-  reports: z.array(Report).min(1),
+  reports: z.array(Dismissed).min(1),
 })
 type Dismissal = z.infer<typeof Dismissal>
 
@@ -40,12 +46,26 @@ async function placeOf({ files, project: { root } }: Plan, path: string): Promis
   return { project, file: relative(project, absolute) }
 }
 
-function covers({ project, file, reports }: Dismissal, place: Place, report: Report): boolean {
+const spotsIn = ({ files }: Plan, path: string) => new Spots(files.find((file) => file.path === path)?.text ?? '')
+
+type FindSpot = Spots['find']
+
+/** The same finding on an identical line elsewhere in the file is another finding. */
+function isAtItsSpot({ spot }: Dismissed, { lines }: Report, find: FindSpot): boolean {
+  if (!spot || !lines) return true
+  const now = find(spot)
+  return now === 'rewritten' || (now !== 'gone' && gapBetween(now, lines) === 0)
+}
+
+function covers({ project, file, reports }: Dismissal, place: Place, report: Report, find: FindSpot): boolean {
   if (project !== place.project) return false
   if (file === null) return report.rule !== undefined && report.rule.id === reports[0]?.rule?.id
   // Waving a nit away says nothing of a graver problem on the same line.
   const isWeighed = (old: Report) => old.tier !== 'NIT' || report.tier === 'NIT'
-  return file === place.file && reports.some((old) => isWeighed(old) && isSameAgain(old, report))
+  return (
+    file === place.file &&
+    reports.some((old) => isWeighed(old) && isAtItsSpot(old, report, find) && isSameAgain(old, report))
+  )
 }
 
 const asideFor = ({ id, file, reason }: Dismissal): Aside => ({
@@ -66,12 +86,14 @@ export class Dismissals {
   }
 
   async dismiss(plan: Plan, finding: Finding, reason: string): Promise<Aside> {
-    return this.#add({ ...(await placeOf(plan, finding.file)), reason: reason.trim(), reports: [...finding.reports] })
+    const spots = spotsIn(plan, finding.file)
+    const reports = finding.reports.map((report) => ({ ...report, spot: report.lines && spots.at(report.lines) }))
+    return this.#add({ ...(await placeOf(plan, finding.file)), reason: reason.trim(), reports })
   }
 
   async mute(plan: Plan, ruleReport: Report): Promise<Aside> {
     const { project } = await placeOf(plan, ruleReport.file)
-    return this.#add({ project, file: null, reason: '', reports: [{ ...ruleReport, quote: '' }] })
+    return this.#add({ project, file: null, reason: '', reports: [{ ...ruleReport, quote: '', spot: null }] })
   }
 
   forget(id: string): void {
@@ -85,8 +107,10 @@ export class Dismissals {
     if (dismissals.length === 0) return asides
     for (const path of new Set(reports.map(({ file }) => file))) {
       const place = await placeOf(plan, path)
+      const spots = spotsIn(plan, path)
+      const find = memoize((spot: Spot) => spots.find(spot))
       for (const report of reports.filter(({ file }) => file === path)) {
-        const dismissal = dismissals.find((candidate) => covers(candidate, place, report))
+        const dismissal = dismissals.find((candidate) => covers(candidate, place, report, find))
         if (dismissal) asides.set(report.id, asideFor(dismissal))
       }
     }

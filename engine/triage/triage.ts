@@ -1,63 +1,80 @@
+import { xorBy } from 'es-toolkit'
+import type { LeftOut } from '../../shared/calls/triage'
 import { type Edit, revisedText } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
 import type { Aside, Finding } from '../../shared/finding'
 import type { Plan } from '../../shared/source'
 import { confirmedFindings, findingsThatAre } from '../../shared/state'
+import type { Analysers } from '../analysers/analysis'
 import { writeBack } from '../editing/write-back'
 import type { Journal } from '../journal'
+import { analysing } from '../review/analyse'
 import { ratingOf } from '../review/confidence'
 import { aggregate } from '../review/verdict'
+import { type Dependant, dependantsAmong } from './dependants'
 import type { Dismissals } from './dismissals'
 
-/** What the user does with a review that has ended. The verdict and the confidence follow each step. */
+/**
+ * What the user does with a review that has ended. The verdict and the confidence follow each step. An edit that would
+ * break the code without a rejected one is never left accepted: each step settles that before it changes anything.
+ */
 export class Triage {
   readonly #plan: Plan
 
   constructor(
     private readonly journal: Journal,
     private readonly dismissals: Dismissals,
+    private readonly analysers: Analysers,
   ) {
     const { plan, ending, verdict } = journal.state
     if (!plan || !ending || !verdict) throw new CrosscheckError('usage', 'Wait for the review to end, or stop it.')
     this.#plan = plan
   }
 
-  async dismiss(id: string, reason: string): Promise<void> {
+  async dismiss(id: string, reason: string): Promise<LeftOut> {
     const finding = findingIn(this.journal, id)
-    this.#setAside([finding], await this.dismissals.dismiss(this.#plan, finding, reason))
+    return this.#setAside([finding], () => this.dismissals.dismiss(this.#plan, finding, reason))
   }
 
-  async muteRule(id: string): Promise<void> {
+  async muteRule(id: string): Promise<LeftOut> {
     const report = findingIn(this.journal, id).reports.find(({ rule }) => rule)
     if (!report) throw new CrosscheckError('usage', 'No rule reported this finding, so there is none to mute.')
     const findings = findingsThatAre(this.journal.state, 'confirmed').filter(({ reports }) =>
       reports.some(({ rule }) => rule?.id === report.rule?.id),
     )
-    this.#setAside(findings, await this.dismissals.mute(this.#plan, report))
+    return this.#setAside(findings, () => this.dismissals.mute(this.#plan, report))
   }
 
-  restore(id: string): void {
+  async restore(id: string): Promise<LeftOut> {
     const { journal } = this
     const finding = findingIn(journal, id)
-    if (finding.standing.kind !== 'aside' && finding.standing.kind !== 'dropped') return
+    if (finding.standing.kind !== 'aside' && finding.standing.kind !== 'dropped') return []
     const dismissalOf = ({ standing }: Finding) => (standing.kind === 'aside' ? standing.aside.dismissal : undefined)
     const dismissal = dismissalOf(finding)
-    if (dismissal) this.dismissals.forget(dismissal)
-
     const restored = dismissal
       ? findingsThatAre(journal.state, 'aside').filter((other) => dismissalOf(other) === dismissal)
       : [finding]
+    const { edits, declinedEdits } = journal.state
+    const theirs = declinedEdits.filter((edit) => restored.some(({ id }) => edit.findings.includes(id)))
+    const wanted = [...edits, ...theirs]
+    const dependants = await this.#dependantsAmong(wanted)
+
+    if (dismissal) this.dismissals.forget(dismissal)
     for (const { id } of restored) journal.emit({ type: 'restored', finding: id })
-    for (const edit of journal.state.declinedEdits) {
-      if (restored.some(({ id }) => edit.findings.includes(id)))
-        journal.emit({ type: 'edit-chosen', edit: edit.id, accepted: true })
-    }
-    this.#reconsider()
+    return this.#choose(wanted, dependants)
   }
 
-  chooseEdit(edit: string, accepted: boolean): void {
-    this.journal.emit({ type: 'edit-chosen', edit, accepted })
-    this.#reconsider()
+  async chooseEdit(id: string, accepted: boolean): Promise<LeftOut> {
+    const { edits, declinedEdits } = this.journal.state
+    const wanted = accepted
+      ? [...edits, ...declinedEdits.filter((edit) => edit.id === id)]
+      : edits.filter((edit) => edit.id !== id)
+    const dependants = await this.#dependantsAmong(wanted)
+    if (accepted && dependants[0]) {
+      const cause = `This edit needs one that you rejected. ${dependants[0].reason}`
+      throw new CrosscheckError('usage', `${cause} Accept that edit first.`)
+    }
+    return this.#choose(wanted, dependants)
   }
 
   /** Makes the files hold exactly these edits. Returns how many files that changed. */
@@ -74,15 +91,42 @@ export class Triage {
   }
 
   /** An edit goes with the last of its findings. */
-  #setAside(findings: readonly Finding[], aside: Aside): void {
+  async #setAside(findings: readonly Finding[], remember: () => Promise<Aside>): Promise<LeftOut> {
     const { journal } = this
-    for (const { id } of findings) journal.emit({ type: 'set-aside', finding: id, aside })
     const standing = new Set(confirmedFindings(journal.state).map(({ id }) => id))
-    for (const edit of journal.state.edits) {
-      if (!edit.findings.some((id) => standing.has(id)))
-        journal.emit({ type: 'edit-chosen', edit: edit.id, accepted: false })
+    for (const { id } of findings) standing.delete(id)
+    const wanted = journal.state.edits.filter((edit) => edit.findings.some((id) => standing.has(id)))
+    const dependants = await this.#dependantsAmong(wanted)
+
+    const aside = await remember()
+    for (const { id } of findings) journal.emit({ type: 'set-aside', finding: id, aside })
+    return this.#choose(wanted, dependants)
+  }
+
+  async #dependantsAmong(wanted: readonly Edit[]): Promise<Dependant[]> {
+    const { edits, declinedEdits } = this.journal.state
+    const changed = new Set(xorBy(edits, wanted, ({ id }) => id).map(({ file }) => file))
+    const analyse = analysing(this.analysers, new AbortController().signal)
+    const dependants: Dependant[] = []
+    for (const file of this.#plan.files.filter(({ path }) => changed.has(path))) {
+      const inFile = (some: readonly Edit[]) => some.filter((edit) => edit.file === file.path)
+      dependants.push(...(await dependantsAmong(file, inFile(wanted), inFile([...edits, ...declinedEdits]), analyse)))
+    }
+    return dependants
+  }
+
+  /** Leaves exactly the wanted edits accepted, but for the dependants. */
+  #choose(wanted: readonly Edit[], dependants: readonly Dependant[]): LeftOut {
+    const { journal } = this
+    const chosen = wanted.filter(({ id }) => !dependants.some(({ edit }) => edit.id === id))
+    for (const edit of xorBy(journal.state.edits, chosen, ({ id }) => id)) {
+      journal.emit({ type: 'edit-chosen', edit: edit.id, accepted: chosen.includes(edit) })
     }
     this.#reconsider()
+    return dependants.map(({ edit }) => ({
+      edit: edit.id,
+      title: edit.findings.flatMap((id) => journal.state.findings[id]?.title ?? []).join('; '),
+    }))
   }
 
   #reconsider(): void {

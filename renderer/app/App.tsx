@@ -2,7 +2,9 @@ import { X } from 'lucide-react'
 import { useEffect } from 'react'
 import type { Panel } from '../../shared/calls/desktop'
 import { emptyReview } from '../../shared/state'
+import { startReview } from '../compose/actions'
 import { Composer } from '../compose/Composer'
+import { hasInput } from '../compose/draft'
 import { Diagnostics } from '../diagnostics/Diagnostics'
 import { LicenceDialog } from '../library/LicenceDialog'
 import { Models } from '../library/Models'
@@ -11,7 +13,8 @@ import { Settings } from '../settings/Settings'
 import { Sidebar } from '../sidebar/Sidebar'
 import { IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
-import { show, showProblem } from './actions'
+import { show, showProblem, stopReview } from './actions'
+import { useCommand } from './commands'
 import { DropTarget } from './DropTarget'
 import { host } from './host'
 import { useApp } from './store'
@@ -33,6 +36,10 @@ export function App() {
   const shown = useApp((state) => state.shown)
   const panel = useApp((state) => state.panel)
   const problem = useApp((state) => state.problem)
+  const hasDraft = useApp(({ draft }) => hasInput(draft))
+  const isRunning = useApp(({ reviews }) => shown !== null && !reviews[shown]?.ending)
+  useCommand('start-review', startReview, hasDraft && shown === null && panel === null)
+  useCommand('stop-review', stopReview, isRunning)
   useEffect(() => host.on('reveal', (review) => void show(review)), [])
   useEffect(() => host.on('problem', showProblem), [])
   return (

@@ -54,7 +54,6 @@ const COMMANDS: Partial<Record<Command, () => unknown>> = {
   'show-models': () => showPanel('models'),
   'show-settings': () => showPanel('settings'),
   'show-diagnostics': () => showPanel('diagnostics'),
-  'stop-review': stopReview,
 }
 
 export async function connect(): Promise<void> {

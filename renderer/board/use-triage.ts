@@ -2,7 +2,7 @@ import { type RefObject, useCallback, useEffect, useEffectEvent, useRef, useStat
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { ask } from '../app/actions'
-import { useCommand } from '../app/commands'
+import { useCommand, useCommands } from '../app/commands'
 import { host } from '../app/host'
 import { actionsFor, dismiss } from '../triage/finding-actions'
 import { useKeys } from '../triage/use-keys'
@@ -63,17 +63,21 @@ export function useTriage({ review, board, order, finding, onSelect }: TriageOpt
       void action.run()
     },
   }))
-  const run = useEffectEvent((name: string | null | undefined) =>
-    actions.find(({ command }) => command === name)?.run(),
+  const run = (name: string | null | undefined) => actions.find(({ command }) => command === name)?.run()
+  const runLatest = useEffectEvent(run)
+  useCommands(
+    actions.flatMap(({ command, enabled }) => (enabled && !dismissing ? command : [])),
+    run,
   )
-  useEffect(() => host.on('command', (command) => run(command)), [])
-  useCommand('next-finding', () => step(1))
-  useCommand('previous-finding', () => step(-1))
+  useCommand('next-finding', () => step(1), at < order.length - 1)
+  useCommand('previous-finding', () => step(-1), order.length > 0)
   useKeys({ j: () => step(1), k: () => step(-1), ...Object.fromEntries(actions.map(({ key, run }) => [key, run])) })
 
   const showMenu = useEffectEvent(async () => {
     setMenuFor(null)
-    run(await ask(host.contextMenu(actions.map(({ command, label, enabled }) => ({ id: command, label, enabled })))))
+    runLatest(
+      await ask(host.contextMenu(actions.map(({ command, label, enabled }) => ({ id: command, label, enabled })))),
+    )
   })
   useEffect(() => {
     if (menuFor) void showMenu()

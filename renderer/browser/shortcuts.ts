@@ -11,7 +11,8 @@ const WITH_OPTION: Partial<Record<string, Command>> = {
   Digit2: 'show-revision',
   Digit3: 'show-passes',
   Digit4: 'show-confidence',
-  Digit5: 'show-activity',
+  Digit5: 'show-coverage',
+  Digit6: 'show-activity',
 }
 
 function commandOf({ key, code, metaKey, ctrlKey, altKey, shiftKey, target }: KeyboardEvent): Command | undefined {

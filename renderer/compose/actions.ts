@@ -48,6 +48,5 @@ export function listenForInputs(): void {
   host.on('command', (command) => {
     if (command === 'open-file') void pickInputs('files')
     if (command === 'open-repository') void pickInputs('repository')
-    if (command === 'start-review') void startReview()
   })
 }

@@ -11,8 +11,9 @@ import { CodeView } from '../code/CodeView'
 import { reviewAgain } from '../compose/again'
 import { ConfidenceTab } from '../confidence/ConfidenceTab'
 import { CoverageTab } from '../coverage/CoverageTab'
+import { fileOf } from '../finding/place'
 import { PassesTab } from '../passes/PassesTab'
-import { allEdits, applyEdits, copyCode, undoApply } from '../revision/edits'
+import { allEdits, applyEdits, copyCode, diskState, isComplete, undoApply } from '../revision/edits'
 import { Revision } from '../revision/Revision'
 import { ResumeNotice } from '../sidebar/ResumeNotice'
 import { ExportMenu } from '../triage/ExportMenu'
@@ -35,7 +36,7 @@ function TitleBar({ review }: { review: ReviewState }) {
     return others.length ? [count(others.length + 1, 'file')] : [DOMAIN_NAMES[file.domain], describeSize(file.text)]
   }, [plan])
   const facts = [...subject, request && `${capitalised(request.effort)} effort`]
-  useCommand('review-again', () => review.ending && reviewAgain(review))
+  useCommand('review-again', () => reviewAgain(review), review.ending !== null)
   return (
     <header className="title-bar">
       <h1 className="truncate">{titleOf(review)}</h1>
@@ -82,13 +83,14 @@ function Progress({ review }: { review: ReviewState }) {
   useCommand('show-revision', () => setTab('Revision'))
   useCommand('show-passes', () => setTab('Passes'))
   useCommand('show-confidence', () => setTab('Confidence'))
+  useCommand('show-coverage', () => setTab('Coverage'))
   useCommand('show-activity', () => setTab('Activity'))
-  useCommand('apply-edits', () => applyEdits(review))
-  useCommand('undo-apply', () => undoApply(review))
-  useCommand('copy-code', () => {
-    const edits = allEdits(review)
-    return copyCode(review, (edits.find(({ id }) => id === edit) ?? edits[0])?.file)
-  })
+  useCommand('apply-edits', () => applyEdits(review), review.ending !== null && diskState(review).isBehind)
+  useCommand('undo-apply', () => undoApply(review), review.ending !== null && review.writtenEdits.length > 0)
+  const { edits, declinedEdits } = review
+  const all = useMemo(() => allEdits({ edits, declinedEdits }), [edits, declinedEdits])
+  const toCopy = fileOf(review, (all.find(({ id }) => id === edit) ?? all[0])?.file) ?? review.plan?.files[0]
+  useCommand('copy-code', () => copyCode(review, toCopy?.path), toCopy !== undefined && isComplete(toCopy))
 
   function openFinding(id: string) {
     setFinding(id)

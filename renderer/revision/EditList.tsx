@@ -32,10 +32,10 @@ export function EditList({ review, edits, selected, onSelect }: EditListProps) {
   })
   const choose = (accepted: boolean) => review.ending && chooseEdit(review, selected, accepted)
   useKeys({ j: () => step(1), k: () => step(-1), a: () => choose(true), x: () => choose(false) })
-  useCommand('next-finding', () => step(1))
-  useCommand('previous-finding', () => step(-1))
-  useCommand('accept-edit', () => choose(true))
-  useCommand('reject-edit', () => choose(false))
+  useCommand('next-finding', () => step(1), at < edits.length - 1)
+  useCommand('previous-finding', () => step(-1), at > 0)
+  useCommand('accept-edit', () => choose(true), review.ending !== null && !review.edits.includes(selected))
+  useCommand('reject-edit', () => choose(false), review.ending !== null && review.edits.includes(selected))
 
   return (
     <section ref={list} className="edit-list" aria-label="Edits">

@@ -5,6 +5,7 @@ import { editFor, type ReviewState } from '../../shared/state'
 import { showProblem } from '../app/actions'
 import { host } from '../app/host'
 import { fileOf } from '../finding/place'
+import { takeAway } from '../triage/dependants'
 import { carryOut, copy } from '../triage/receipt'
 
 export const startOf = ({ splices }: Edit): number => Math.min(...splices.map(({ from }) => from))
@@ -18,8 +19,10 @@ export const allEdits = ({ edits, declinedEdits }: Pick<ReviewState, 'edits' | '
 export const anyEditFor = (review: ReviewState, finding: Finding): Edit | undefined =>
   editFor(review, finding) ?? review.declinedEdits.find((edit) => edit.findings.includes(finding.id))
 
-export const chooseEdit = (review: ReviewState, edit: Edit, accepted: boolean) =>
-  carryOut(host.chooseEdit({ review: review.id, edit: edit.id, accepted }))
+export function chooseEdit(review: ReviewState, edit: Edit, accepted: boolean): Promise<boolean> {
+  const call = host.chooseEdit({ review: review.id, edit: edit.id, accepted })
+  return accepted ? carryOut(call) : takeAway(review, call, { undo: () => chooseEdit(review, edit, true) })
+}
 
 /** How the user's files differ from the edits that are accepted now. */
 export function diskState({ plan, edits, writtenEdits }: ReviewState) {

@@ -1,5 +1,6 @@
 import { Plus, Search } from 'lucide-react'
 import { type KeyboardEvent, useRef } from 'react'
+import { canResume } from '../../shared/history'
 import { newReview } from '../app/actions'
 import { useCommand } from '../app/commands'
 import { isMac, shortcut } from '../app/host'
@@ -46,10 +47,12 @@ function SearchField() {
 
 export function Sidebar() {
   const shown = useApp((state) => (state.panel ? undefined : state.shown))
-  useCommand('next-review', () => showNeighbour(1))
-  useCommand('previous-review', () => showNeighbour(-1))
-  useCommand('delete-review', () => shown && askToDelete(shown))
-  useCommand('resume-review', () => shown && askToResume(shown))
+  const isResumable = useApp(({ reviews }) => Boolean(shown && reviews[shown] && canResume(reviews[shown])))
+  const hasReviews = useHistory(({ listing }) => Boolean(shown || listing?.reviews.length))
+  useCommand('next-review', () => showNeighbour(1), hasReviews)
+  useCommand('previous-review', () => showNeighbour(-1), hasReviews)
+  useCommand('delete-review', () => shown && askToDelete(shown), Boolean(shown))
+  useCommand('resume-review', () => shown && askToResume(shown), isResumable)
   return (
     <nav className="sidebar" aria-label="Reviews">
       {/* On macOS the window's own buttons sit here. */}

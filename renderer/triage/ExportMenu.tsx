@@ -16,11 +16,12 @@ const FORMATS: readonly { format: Format; word: string }[] = [
 
 export function ExportMenu({ review }: { review: ReviewState }) {
   const id = useId()
-  useCommand('export-markdown', () => saveExport(review, 'markdown'))
-  useCommand('export-json', () => saveExport(review, 'json'))
-  useCommand('export-sarif', () => saveExport(review, 'sarif'))
-  useCommand('export-patch', () => saveExport(review, 'patch'))
-  useCommand('copy-handoff', () => copyExport(review, 'handoff', 'the hand-off'))
+  const can = (format: Format) => obstacleToExport(review, format) === null
+  useCommand('export-markdown', () => saveExport(review, 'markdown'), can('markdown'))
+  useCommand('export-json', () => saveExport(review, 'json'), can('json'))
+  useCommand('export-sarif', () => saveExport(review, 'sarif'), can('sarif'))
+  useCommand('export-patch', () => saveExport(review, 'patch'), can('patch'))
+  useCommand('copy-handoff', () => copyExport(review, 'handoff', 'the hand-off'), can('handoff'))
 
   return (
     <>
@@ -29,7 +30,7 @@ export function ExportMenu({ review }: { review: ReviewState }) {
       </Button>
       <div id={id} popover="auto" className="title-popover">
         {FORMATS.map(({ format, word }) => {
-          const item = { popoverTarget: id, disabled: obstacleToExport(review, format) !== null }
+          const item = { popoverTarget: id, disabled: !can(format) }
           return (
             <div key={format} className="row export">
               <Button variant="quiet" {...item} onClick={() => saveExport(review, format)}>

@@ -5,6 +5,7 @@ import type { ReviewState } from '../../shared/state'
 import { host } from '../app/host'
 import { fileOf, whereIs } from '../finding/place'
 import { anyEditFor, chooseEdit } from '../revision/edits'
+import { takeAway } from './dependants'
 import { carryOut, copy } from './receipt'
 
 /** One table serves the buttons, the context menu, the menu bar and the keys. */
@@ -17,11 +18,18 @@ export interface FindingAction {
   readonly run: () => unknown
 }
 
-const restore = (review: ReviewState, finding: Finding) =>
-  carryOut(host.restoreFinding({ review: review.id, finding: finding.id }), { text: `Restored “${finding.title}”.` })
+async function restore(review: ReviewState, finding: Finding): Promise<boolean> {
+  const call = host.restoreFinding({ review: review.id, finding: finding.id })
+  const result = await call
+  const isLeftOut = result.ok && result.value.length > 0
+  const text = isLeftOut
+    ? 'Restored, but not its edit, which needs one that you rejected.'
+    : `Restored “${finding.title}”.`
+  return carryOut(call, { text })
+}
 
 export const dismiss = (review: ReviewState, finding: Finding, reason: string) =>
-  carryOut(host.dismissFinding({ review: review.id, finding: finding.id, reason }), {
+  takeAway(review, host.dismissFinding({ review: review.id, finding: finding.id, reason }), {
     text: `Dismissed “${finding.title}”.`,
     undo: () => restore(review, finding),
   })
@@ -71,7 +79,7 @@ export function actionsFor(review: ReviewState, finding: Finding, askWhy: () => 
       icon: BellOff,
       enabled: hasEnded && rule !== undefined && standing.kind === 'confirmed',
       run: () =>
-        carryOut(host.muteRule(target), {
+        takeAway(review, host.muteRule(target), {
           text: `Muted ${rule?.id} for this project.`,
           undo: () => restore(review, finding),
         }),

@@ -8,7 +8,7 @@ export type Panel = 'models' | 'settings' | 'diagnostics'
 /** What the menu bar can ask of the page. */
 export type Command =
   | `show-${Panel}`
-  | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'activity'}`
+  | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'coverage' | 'activity'}`
   | `${'new' | 'start' | 'stop' | 'resume' | 'delete' | 'next' | 'previous'}-review`
   | `open-${'file' | 'repository' | 'model'}`
   | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open'}-finding`
@@ -27,6 +27,8 @@ export type MenuItem = z.infer<typeof MenuItem>
 export const DESKTOP_CALLS = {
   /** A native menu at the pointer. Gives the id chosen; null if none was, or the host has no menus. */
   contextMenu: call<string | null>().takes(z.array(MenuItem)),
+  /** The commands that the page would answer now. The menu bar greys out the others. */
+  enableCommands: call<void>().takes(z.array(z.string())),
   /** Null if the host has none. */
   preferences: call<Preferences | null>().takes(z.void()),
   setPreferences: call<void>().takes(Preferences),

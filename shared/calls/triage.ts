@@ -25,21 +25,25 @@ export interface Comparison {
   readonly unchecked: readonly { readonly title: string; readonly file: string }[]
 }
 
+/** The edits that are rejected because they would break the code without another, each with its findings' title. */
+export type LeftOut = readonly { readonly edit: string; readonly title: string }[]
+
 const OneFinding = OneReview.extend({ finding: z.string() })
 
 /** Those that change a review are for one that has ended, and their effect arrives as its events. */
 export const TRIAGE_CALLS = {
-  dismissFinding: call<void>().takes(OneFinding.extend({ reason: z.string() })),
+  dismissFinding: call<LeftOut>().takes(OneFinding.extend({ reason: z.string() })),
   /** Dismisses every finding of this finding's rule, in the whole project. */
-  muteRule: call<void>().takes(OneFinding),
+  muteRule: call<LeftOut>().takes(OneFinding),
   /** Brings back a finding that was dropped, set aside or dismissed, and forgets its dismissal. */
-  restoreFinding: call<void>().takes(OneFinding),
+  restoreFinding: call<LeftOut>().takes(OneFinding),
   dismissals: call<DismissalEntry[]>().takes(z.void()),
   forgetDismissal: call<void>().takes(z.object({ id: z.string() })),
   /** For a finding in a file that has `disk`. */
   openFinding: call<void>().takes(OneFinding),
 
-  chooseEdit: call<void>().takes(OneReview.extend({ edit: z.string(), accepted: z.boolean() })),
+  /** Refuses to accept an edit that needs a rejected one. */
+  chooseEdit: call<LeftOut>().takes(OneReview.extend({ edit: z.string(), accepted: z.boolean() })),
   /** Makes the files hold the edits that stand, and no others. */
   applyEdits: call<void>().takes(OneReview),
   undoApply: call<void>().takes(OneReview),

@@ -63,8 +63,14 @@ export const push = (app: ElectronApplication, name, payload) =>
     { name: channel(name), payload },
   )
 
-export const menu = (app: ElectronApplication, id: string) =>
-  app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id)
+/** Waits for the item to be enabled, since `click` works on one that is not. */
+export async function menu(app: ElectronApplication, id: string) {
+  await expect.poll(() => enabledInMenu(app, [id])).toEqual([id])
+  await app.evaluate(({ Menu }, id) => Menu.getApplicationMenu().getMenuItemById(id).click(), id)
+}
+
+export const enabledInMenu = (app: ElectronApplication, ids: string[]) =>
+  app.evaluate(({ Menu }, ids) => ids.filter((id) => Menu.getApplicationMenu().getMenuItemById(id).enabled), ids)
 
 /** The next native dialogs answer with this path. */
 export const willPick = (app: ElectronApplication, path: string) =>

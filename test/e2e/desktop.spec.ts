@@ -6,7 +6,7 @@ import { expect } from '@playwright/test'
 import electron from 'electron'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { report } from '../support/scripted-model'
-import { editor, menu, region, test } from './app'
+import { editor, enabledInMenu, menu, region, test } from './app'
 
 test.use({ model: null })
 
@@ -46,6 +46,7 @@ test('appearance, editor and bounds are kept, and a new window gets them', async
     app.removeAllListeners('window-all-closed').on('window-all-closed', () => {})
     BrowserWindow.getAllWindows()[0].destroy()
   })
+  await expect.poll(() => enabledInMenu(app, ['new-review', 'search-history'])).toEqual(['new-review'])
   const [reopened] = await Promise.all([app.waitForEvent('window'), menu(app, 'show-settings')])
   await expect(reopened.getByRole('combobox', { name: 'Editor' })).toHaveValue('zed')
   expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds())).toMatchObject({

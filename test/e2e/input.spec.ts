@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { expect } from '@playwright/test'
+import { docx, pdf, pdfText, wordParagraph } from '../support/documents'
 import { passingTheCheck } from '../support/fit-script'
 import { temporaryRepository } from '../support/repository'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
@@ -20,12 +21,13 @@ function repository(files) {
   return made
 }
 
-/** A model that finds the bug in `BAD`, once `gate` has opened. */
-async function useScriptedModel(window, gate?) {
-  const bug = problem({ title: 'The first price is left out', quote: 'return sum(prices[1:])' })
+const BUG = problem({ title: 'The first price is left out', quote: 'return sum(prices[1:])' })
+
+/** A model that finds those of `problems` that it is shown, once `gate` has opened. */
+async function useScriptedModel(window, gate?, problems = [BUG]) {
   const review = async ({ shared }) => {
     await gate
-    return shared.includes('[1:]') ? report(bug) : report()
+    return report(...problems.filter(({ quote }) => shared.includes(quote)))
   }
   const endpoint = await scriptedEndpoint(passingTheCheck({ review }))
   cleanUps.push(endpoint.close)
@@ -108,6 +110,49 @@ test('a repository offers its changes, and says in place when there are none', a
   await button(window, 'Review').click()
   await expect(title(window)).toHaveText('discounts against main')
   await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
+})
+
+test('a pull request that has been fetched is reviewed by its number', async ({ app, window }) => {
+  await useScriptedModel(window)
+  const { root, git, commit } = repository({ 'cart.py': GOOD })
+  git('switch', '--create', 'discounts')
+  commit({ 'cart.py': BAD })
+  git('update-ref', 'refs/pull/7/head', 'discounts')
+  git('switch', 'main')
+  await willPick(app, root)
+  await menu(app, 'open-repository')
+  await window.getByRole('radio', { name: 'Pull request' }).check()
+  await expect(button(window, 'Review')).toBeDisabled()
+  await window.getByLabel('Number').fill('7')
+  await expect(window.getByRole('list', { name: 'Will be read' })).toHaveText(/^cart.pyModified.*2 changed lines$/)
+  await button(window, 'Review').click()
+  await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
+  await expect(title(window)).toContainText('7')
+  await expect(region(window, 'Confirmed')).toContainText('cart.py:2')
+})
+
+test('a PDF, a Word file and a notebook are read and reviewed', async ({ window }, info) => {
+  const claims = { 'plan.pdf': 'Sales double every week.', 'memo.docx': 'Costs never rise.' }
+  const quotes = [...Object.values(claims), 'return sum(prices[1:])']
+  await useScriptedModel(
+    window,
+    undefined,
+    quotes.map((quote) => problem({ title: `Doubtful: ${quote}`, quote })),
+  )
+  const cells = [{ cell_type: 'code', source: BAD, metadata: {}, outputs: [] }]
+  const files = {
+    'plan.pdf': pdf(pdfText(claims['plan.pdf'])),
+    'memo.docx': await docx(wordParagraph(claims['memo.docx'])),
+    'cart.ipynb': JSON.stringify({ nbformat: 4, metadata: { language_info: { name: 'python' } }, cells }),
+  }
+  for (const [index, [name, content]] of Object.entries(files).entries()) {
+    writeFileSync(info.outputPath(name), content)
+    await drop(window, info.outputPath(name))
+    await expect(title(window)).toHaveText(name)
+    await button(window, 'Review').click()
+    await expect(button(window, 'Edit and review again')).toBeVisible(SLOW)
+    await expect(region(window, 'Confirmed')).toContainText(`Doubtful: ${quotes[index]}`)
+  }
 })
 
 test('one file shows in the editor until it is replaced, and bad input is refused', async ({ app, window }, info) => {

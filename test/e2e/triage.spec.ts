@@ -4,7 +4,7 @@ import { expect } from '@playwright/test'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { edit, problem, report } from '../support/scripted-model'
-import { button, drop, inspect, menu, region, test, willPick } from './app'
+import { button, drop, enabledInMenu, inspect, menu, region, test, willPick } from './app'
 
 test.use({ model: null })
 
@@ -42,6 +42,7 @@ async function reviewFile(window, home, bugs, code = CODE) {
         report(
           ...bugs
             .filter(({ quote, mended }) => shared.includes(quote) && !shared.includes(mended))
+            .filter(({ after }) => !after || shared.includes(after.mended.split('\n')[0]))
             .map(({ title, quote }) => problem({ title, quote })),
         ),
       edit: ({ ask }) =>
@@ -156,6 +157,52 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
   await card(window, 'Dismissed', DISCOUNT).click({ button: 'right' })
   await expect(card(window, 'Confirmed', DISCOUNT)).toHaveCount(1)
   expect(await window.evaluate(() => crosscheck.dismissals())).toMatchObject({ value: [] })
+})
+
+test('the menu bar offers only what would do something', async ({ app, window, home }) => {
+  const ids = ['new-review', 'start-review', 'stop-review', 'resume-review', 'review-again', 'show-coverage']
+  ids.push('accept-edit', 'reject-edit', 'mute-rule', 'export-patch', 'apply-edits', 'undo-apply')
+  const offers = (...enabled) => expect.poll(() => enabledInMenu(app, ids)).toEqual(['new-review', ...enabled])
+  await offers()
+  await reviewFile(window, home, [PAGE])
+  await offers('review-again', 'show-coverage', 'reject-edit', 'export-patch', 'apply-edits')
+  await menu(app, 'apply-edits')
+  await offers('review-again', 'show-coverage', 'reject-edit', 'export-patch', 'undo-apply')
+  await menu(app, 'reject-edit')
+  await offers('review-again', 'show-coverage', 'accept-edit', 'apply-edits', 'undo-apply')
+  await menu(app, 'show-coverage')
+  await expect(window.getByRole('tab', { name: 'Coverage' })).toHaveAttribute('aria-selected', 'true')
+  await offers('review-again', 'show-coverage', 'apply-edits', 'undo-apply')
+  await menu(app, 'review-again')
+  await offers('start-review')
+})
+
+test('rejecting an edit rejects one that needs its import, says so, and can be undone', async ({
+  app,
+  window,
+  home,
+}) => {
+  const importing = { title: 'Rounds down', quote: 'PAGES = 7 // 2', mended: 'import math\nPAGES = math.ceil(7 / 2)' }
+  const leaning = { title: 'Pi is too rough', quote: 'return 3 * r', mended: 'return math.pi * r', after: importing }
+  await reviewFile(
+    window,
+    home,
+    [importing, leaning],
+    `${importing.quote}\n\n\n${CODE}\n\ndef arc(r):\n    ${leaning.quote}\n`,
+  )
+  await menu(app, 'show-revision')
+  const [first, second] = [importing, leaning].map(({ title }) => window.getByRole('group', { name: title }))
+  await expect(second).toContainText('Accepted')
+  await button(first, 'Reject').click()
+  await expect(window.getByText('Also rejected 1 edit that would break without it: “Pi is too rough”.')).toBeVisible()
+  await expect(second).toContainText('Rejected')
+  await window.keyboard.press('u')
+  await expect(second).toContainText('Accepted')
+
+  await button(first, 'Reject').click()
+  await expect(second).toContainText('Rejected')
+  await button(second, 'Accept').click()
+  await expect(window.getByRole('alert')).toContainText('This edit needs one that you rejected. It uses math')
 })
 
 test('a muted rule is listed in Settings, where it can be forgotten', async ({ app, window, home }) => {

@@ -5,6 +5,7 @@ import { connect, createServer } from 'node:net'
 import { dirname, join, resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest'
+import { createAnalysers } from '../../../engine/analysers/analysers'
 import { socketPath } from '../../../engine/door/address'
 import { handToApp, requestForApp } from '../../../engine/door/client'
 import { DOOR_VERSION } from '../../../engine/door/messages'
@@ -67,7 +68,7 @@ test('a review in the app prints and writes what a local one does, and the app c
   expect(handed).toMatchObject({ stdout: local.stdout, status: local.status })
   expect(handed.stderr).toMatch(/^Handed to the Crosscheck app.*found BLOCKER.*Wrote 1 file\./s)
   expect(readFileSync(join(there, 'mean.py'), 'utf8')).toBe(CODE.replace('len(values)', 'max(len(values), 1)'))
-  await new Triage(app.latest(), new Dismissals()).write([])
+  await new Triage(app.latest(), new Dismissals(), createAnalysers()).write([])
   expect(readFileSync(join(there, 'mean.py'), 'utf8')).toBe(CODE)
 
   expect(await review(scratchFolder())).toMatchObject({ status: 2, stderr: expect.stringContaining('mean.py') })

@@ -1,0 +1,56 @@
+import { type Edit, revisedText } from '../../shared/edit'
+import { splitLines } from '../../shared/lines'
+import type { SourceFile } from '../../shared/source'
+import { checkAnalysis } from '../editing/analysis-gates'
+import type { Analyse } from '../review/analyse'
+
+const IMPORT = /^\s*(?:import|from\s+\S+\s+import|use|using)\b|\brequire\(/
+const KEYWORDS = 'import from as use using require type static const let var'.split(' ')
+
+const namesIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []
+const linesAddedBy = (edits: readonly Edit[]) =>
+  edits.flatMap(({ splices }) => splices.flatMap(({ insert }) => splitLines(insert)))
+const importedBy = (lines: string[]) => lines.filter((line) => IMPORT.test(line)).flatMap(namesIn)
+
+/** Most analysers see no undefined name, so the names that the other edits import are followed by their text. */
+function lostImport(file: SourceFile, chosen: readonly Edit[], all: readonly Edit[]): string | undefined {
+  const added = linesAddedBy(chosen)
+  const known = new Set([...KEYWORDS, ...namesIn(file.text), ...importedBy(added)])
+  const used = new Set(added.flatMap(namesIn))
+  return importedBy(linesAddedBy(all)).find((name) => used.has(name) && !known.has(name))
+}
+
+/** An edit that would break the code without one that is left out. */
+export interface Dependant {
+  readonly edit: Edit
+  readonly reason: string
+}
+
+/** Those of a file's `wanted` edits that must go too, when the rest of `all` its edits do. */
+export async function dependantsAmong(
+  file: SourceFile,
+  wanted: readonly Edit[],
+  all: readonly Edit[],
+  analyse: Analyse,
+): Promise<Dependant[]> {
+  if (file.kind === 'prose' || wanted.length === 0 || wanted.length === all.length) return []
+  async function faultOf(chosen: readonly Edit[]): Promise<string | undefined> {
+    const name = lostImport(file, chosen, all)
+    if (name) return `It uses ${name}, which another edit imports.`
+    return checkAnalysis(await analyse(file, file.text), await analyse(file, revisedText(file, chosen)))?.reason
+  }
+  if (!(await faultOf(wanted))) return []
+
+  // Built up one edit at a time, so that the innocent stay. An edit may come before the one that it needs.
+  const kept: Edit[] = []
+  for (let waiting = wanted; ; ) {
+    const refused: Dependant[] = []
+    for (const edit of waiting) {
+      const reason = await faultOf([...kept, edit])
+      if (reason) refused.push({ edit, reason })
+      else kept.push(edit)
+    }
+    if (refused.length === waiting.length) return refused
+    waiting = refused.map(({ edit }) => edit)
+  }
+}
