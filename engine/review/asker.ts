@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto'
+import { omit } from 'es-toolkit'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import type { AnswerSchema, Call, CallProgress, Completion, Model } from '../../models/model'
@@ -47,10 +48,9 @@ export class Asker {
 
   #begin<Answer>({ pass, context }: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
     const { info, profile } = this.model
-    const { $schema: _, ...schema } = z.toJSONSchema(question.answer)
     const call = {
       prompt: { ...context, ask: question.text },
-      schema: schema as AnswerSchema,
+      schema: jsonSchemaOf(question.answer),
       thoughtBudget: profile.thoughtBudget[this.request.effort][question.purpose],
       maxAnswerTokens: profile.maxAnswerTokens,
       sampling: profile.sampling[question.purpose],
@@ -97,6 +97,14 @@ export class Asker {
       return { ok: false, failure, text: streamed }
     }
   }
+}
+
+const schemas = new WeakMap<z.ZodType, AnswerSchema>()
+
+function jsonSchemaOf(answer: z.ZodType): AnswerSchema {
+  const schema = schemas.get(answer) ?? (omit(z.toJSONSchema(answer), ['$schema']) as AnswerSchema)
+  schemas.set(answer, schema)
+  return schema
 }
 
 const keyOf = (digest: Buffer): string => digest.toString('hex', 0, 16)

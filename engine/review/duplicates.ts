@@ -1,4 +1,4 @@
-import { intersection, sortBy, union, uniq } from 'es-toolkit'
+import { intersection, once, sortBy, union, uniq } from 'es-toolkit'
 import type { Report } from '../../shared/finding'
 import { gapBetween } from '../../shared/lines'
 import { cluster } from './linkage'
@@ -48,14 +48,14 @@ function similarityNeeded(a: Report, b: Report): number | null {
 
 /** For two of these reports, by index: 1 or more if they are the same problem. */
 function affinities(reports: readonly Report[]): (a: number, b: number) => number {
-  const comparing = (textOf: (report: Report) => string) =>
-    similarities(reports.map((report) => wordingOf(report, textOf(report))))
+  // Made when first needed: most reports have no neighbour to be compared with.
+  const comparing = (textOf: (report: Report) => string) => {
+    const compare = once(() => similarities(reports.map((report) => wordingOf(report, textOf(report)))))
+    return (a: number, b: number) => compare()(a, b)
+  }
   const byProblem = comparing(({ title, description }) => `${title} ${description}`)
-  const hasRule = reports.some(({ rule }) => rule)
   // A rule describes no concrete failure, so its remedy is often what it shares with a model's report.
-  const withRemedy = hasRule
-    ? comparing((report) => `${report.title} ${report.description} ${report.suggestion}`)
-    : byProblem
+  const withRemedy = comparing((report) => `${report.title} ${report.description} ${report.suggestion}`)
 
   return (a, b) => {
     const [ours, theirs] = [reports[a], reports[b]]

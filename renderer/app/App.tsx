@@ -1,5 +1,5 @@
 import { X } from 'lucide-react'
-import { useEffect } from 'react'
+import { useDeferredValue, useEffect, useMemo } from 'react'
 import type { Panel } from '../../shared/calls/desktop'
 import { emptyReview } from '../../shared/state'
 import { startReview } from '../compose/actions'
@@ -29,7 +29,9 @@ function ShownPanel({ panel }: { panel: Panel }) {
 }
 
 function ShownReview({ id }: { id: string }) {
-  return <ReviewView review={useApp(({ reviews }) => reviews[id]) ?? emptyReview(id)} />
+  // Deferred, so that React draws a burst of findings in slices and the page stays responsive.
+  const review = useDeferredValue(useApp(({ reviews }) => reviews[id]))
+  return useMemo(() => <ReviewView review={review ?? emptyReview(id)} />, [review, id])
 }
 
 export function App() {

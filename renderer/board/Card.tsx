@@ -2,6 +2,7 @@ import { Check, CircleDashed, X } from 'lucide-react'
 import { memo } from 'react'
 import { Angle, type Finding } from '../../shared/finding'
 import { type EditMark, marksOf, TIERS } from '../finding/marks'
+import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 
 function Votes({ finding: { votes, standing } }: { finding: Finding }) {
@@ -52,7 +53,10 @@ export const Card = memo(({ finding, place, edit, since, isSelected, onSelect }:
     </span>
     <span className="card-title">{finding.title}</span>
     <span className="label truncate">
-      {place} · {finding.reports.length > 1 ? `${finding.reports.length} reports` : (finding.rule?.id ?? finding.agent)}
+      {place} ·{' '}
+      {finding.reports.length > 1
+        ? `${finding.reports.length} reports`
+        : (finding.rule?.id ?? reviewerName(finding.agent))}
     </span>
   </button>
 ))
