@@ -65,17 +65,21 @@ export async function downloadFiles(
   await mkdir(directory, { recursive: true })
   let { totalBytes, receivedBytes } = await arrivalOf(files, directory)
   const meter = progressMeter(totalBytes, onProgress)
-  const retries = new Retries(signal, () => meter('retrying', receivedBytes), patience)
-  meter('preparing', receivedBytes)
-  for (const file of files) {
-    const own = await arrivalOf([file], directory)
-    if (own.complete) continue
-    const others = receivedBytes - own.receivedBytes
-    const report: Transfer['report'] = (phase, bytes) => {
-      receivedBytes = others + bytes
-      meter(phase, receivedBytes)
+  const retries = new Retries(signal, () => meter.report('retrying', receivedBytes), patience)
+  meter.report('preparing', receivedBytes)
+  try {
+    for (const file of files) {
+      const own = await arrivalOf([file], directory)
+      if (own.complete) continue
+      const others = receivedBytes - own.receivedBytes
+      const report: Transfer['report'] = (phase, bytes) => {
+        receivedBytes = others + bytes
+        meter.report(phase, receivedBytes)
+      }
+      await downloadFile(file, join(directory, file.name), { signal, stallMs: patience.stallMs, retries, report })
     }
-    await downloadFile(file, join(directory, file.name), { signal, stallMs: patience.stallMs, retries, report })
+  } finally {
+    meter.stop()
   }
 }
 

@@ -2,16 +2,33 @@ import type { DownloadProgress } from '../../shared/library'
 
 const REPORT_EVERY_MS = 200
 const SPEED_WINDOW_MS = 10_000
+const SILENT_AFTER_MS = 3000
 
-/** Reports each change of phase, and a few times a second in between. Speed counts only bytes that came just now. */
+export interface ProgressMeter {
+  readonly report: (phase: DownloadProgress['phase'], receivedBytes: number) => void
+  /** Call when the download ends, or its silence would be reported as a stall. */
+  readonly stop: () => void
+}
+
+/**
+ * Reports each change of phase, and a few times a second in between. Speed counts only bytes that came just now, and
+ * is zero once the server has fallen silent.
+ */
 export function progressMeter(
   totalBytes: number,
   onProgress: (progress: DownloadProgress) => void,
   now = () => performance.now(),
-): (phase: DownloadProgress['phase'], receivedBytes: number) => void {
+): ProgressMeter {
   let lastPhase: DownloadProgress['phase'] | undefined
   let samples: { at: number; receivedBytes: number }[] = []
-  return (phase, receivedBytes) => {
+  let silence: NodeJS.Timeout | undefined
+  const stop = () => clearTimeout(silence)
+  const report: ProgressMeter['report'] = (phase, receivedBytes) => {
+    stop()
+    if (phase === 'receiving') {
+      const stalled = { phase, receivedBytes, totalBytes, bytesPerSecond: 0, secondsLeft: null }
+      silence = setTimeout(() => onProgress(stalled), SILENT_AFTER_MS)
+    }
     const at = now()
     if (phase !== lastPhase) samples = []
     lastPhase = phase
@@ -25,4 +42,5 @@ export function progressMeter(
     const secondsLeft = bytesPerSecond ? Math.ceil((totalBytes - receivedBytes) / bytesPerSecond) : null
     onProgress({ phase, receivedBytes, totalBytes, bytesPerSecond, secondsLeft })
   }
+  return { report, stop }
 }

@@ -120,12 +120,30 @@ test('speed and time left come from recent bytes, not from those of an earlier r
     [22_001, 'retrying', 6200],
   ] as const) {
     now = at
-    meter(phase, bytes)
+    meter.report(phase, bytes)
   }
+  meter.stop()
   expect(reports.map(({ bytesPerSecond, secondsLeft }) => [bytesPerSecond, secondsLeft])).toEqual([
     [null, null],
     [100, 48],
     [50, 76],
     [null, null],
   ])
+})
+
+test('a silent server shows no speed, until bytes come again or the download is over', ({ onTestFinished }) => {
+  vi.useFakeTimers()
+  onTestFinished(() => void vi.useRealTimers())
+  const reports: DownloadProgress[] = []
+  const meter = progressMeter(10_000, (progress) => reports.push(progress), Date.now)
+  meter.report('receiving', 0)
+  vi.advanceTimersByTime(1000)
+  meter.report('receiving', 1000)
+  vi.advanceTimersByTime(4000)
+  expect(reports.at(-1)).toMatchObject({ receivedBytes: 1000, bytesPerSecond: 0, secondsLeft: null })
+
+  meter.report('receiving', 2000)
+  meter.stop()
+  vi.runAllTimers()
+  expect(reports.map(({ bytesPerSecond }) => bytesPerSecond)).toEqual([null, 1000, 0, 400])
 })
