@@ -1,7 +1,8 @@
-import { CircleCheck, Sparkles, X } from 'lucide-react'
+import { CircleCheck, Info, Sparkles, X } from 'lucide-react'
 import prettyBytes from 'pretty-bytes'
 import { useState } from 'react'
 import type { LibraryState } from '../../shared/library'
+import { STARTER } from '../../shared/settings'
 import { showPanel } from '../app/actions'
 import { useApp } from '../app/store'
 import { Button, IconButton } from '../ui/Button'
@@ -61,10 +62,22 @@ export function ModelBanner() {
   if (!wasWithout || !library.readyOffline) return null
   return (
     <div className="model-banner" role="status">
-      <CircleCheck size={16} className="toned" data-tone="success" />
-      <p className="grow">
-        <strong>Ready to work offline.</strong> Reviews use {nameInUse(library)}, and need no network.
-      </p>
+      {library.inUse === STARTER ? (
+        <>
+          <Info size={16} className="toned" data-tone="warning" />
+          <p className="grow">
+            <strong>The starter model only shows how a review runs.</strong> It misses bugs and invents others.
+          </p>
+          <Button onClick={() => showPanel('models')}>All models</Button>
+        </>
+      ) : (
+        <>
+          <CircleCheck size={16} className="toned" data-tone="success" />
+          <p className="grow">
+            <strong>Ready to work offline.</strong> Reviews use {nameInUse(library)}, and need no network.
+          </p>
+        </>
+      )}
       <IconButton icon={X} label="Dismiss" onClick={() => setWasWithout(false)} />
     </div>
   )

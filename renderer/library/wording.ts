@@ -1,6 +1,6 @@
 import prettyBytes from 'pretty-bytes'
 import type { DownloadProgress, LibraryModel, LibraryState, Machine } from '../../shared/library'
-import { ENDPOINT } from '../../shared/settings'
+import { ENDPOINT, STARTER } from '../../shared/settings'
 import type { Mark } from '../ui/tone'
 import { modelById } from './shelves'
 
@@ -31,13 +31,11 @@ export const fractionOf = ({ receivedBytes, totalBytes }: DownloadProgress): num
 
 export function describeDownload({ phase, receivedBytes, totalBytes, bytesPerSecond, secondsLeft }: DownloadProgress) {
   if (phase === 'preparing') return 'Preparing…'
+  const speed = bytesPerSecond === 0 ? 'Waiting for the server…' : bytesPerSecond && `${prettyBytes(bytesPerSecond)}/s`
   const notes = {
     retrying: ['Interrupted, trying again…'],
     verifying: ['Verifying…'],
-    receiving: [
-      bytesPerSecond !== null && `${prettyBytes(bytesPerSecond)}/s`,
-      secondsLeft !== null && describeTimeLeft(secondsLeft),
-    ],
+    receiving: [speed, secondsLeft !== null && describeTimeLeft(secondsLeft)],
   }
   return [describeShare(receivedBytes, totalBytes), ...notes[phase]].filter(Boolean).join(' · ')
 }
@@ -66,6 +64,7 @@ export function readiness(library: LibraryState): Mark {
   if (library.host.kind === 'loading') return { word: 'Loading', tone: 'accent' }
   const model = modelById(library, library.inUse)
   if (model?.crashed) return { word: 'Crashed last time', tone: 'danger' }
+  if (library.readyOffline && library.inUse === STARTER) return { word: 'Too small for real reviews', tone: 'warning' }
   if (library.readyOffline) return { word: 'Ready to work offline', tone: 'success' }
   return model ? { word: 'Not available', tone: 'warning' } : { word: 'Choose one in Models', tone: 'neutral' }
 }

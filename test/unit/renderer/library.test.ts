@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { shelve } from '../../../renderer/library/shelves'
-import { describeTimeLeft } from '../../../renderer/library/wording'
+import { describeDownload, describeTimeLeft, readiness } from '../../../renderer/library/wording'
 
 const model = (id, kind = 'absent', tooLarge = false) => ({ id, presence: { kind }, tooLarge })
 const NONE = { best: null, permissive: null, meanwhile: null }
@@ -28,4 +28,17 @@ test.each([
 test('a machine too small for the catalogue is offered the starter', () => {
   const { suggested } = shelve({ models: [model('starter')], recommendation: NONE })
   expect(suggested).toMatchObject([{ model: { id: 'starter' } }])
+})
+
+test('a stalled download says so in place of a speed', () => {
+  const progress = { phase: 'receiving', receivedBytes: 1e9, totalBytes: 4e9, bytesPerSecond: 0, secondsLeft: null }
+  expect(describeDownload(progress)).toBe('1 GB of 4 GB · Waiting for the server…')
+})
+
+test.each([
+  ['starter', 'Too small for real reviews'],
+  ['big', 'Ready to work offline'],
+])('with %s in use, the sidebar says "%s"', (inUse, word) => {
+  const library = { inUse, models: [model(inUse, 'ready')], host: { kind: 'empty' }, readyOffline: true }
+  expect(readiness(library).word).toBe(word)
 })
