@@ -20,7 +20,7 @@ import { lockDownApp, servePage } from './security'
 import { AppWindow } from './window'
 import { MILESTONES } from './work'
 
-const EVENT_BATCH_MS = 50
+const EVENT_BATCH_MS = 100
 /** Calls can end by the hundred, and each look at the state costs a fold. */
 const DOCK_MS = 250
 const Handed = z.object({ paths: z.array(z.string()) })

@@ -9,11 +9,14 @@ import type { ElectronApplication, Page } from '@playwright/test'
 import { median, range } from 'es-toolkit'
 import { z } from 'zod'
 import { channel } from '../../electron/channels'
-import { type Bench, CannotRun, type Figure } from './bench'
+import { type Bench, CannotRun, type Figure, mediansOf } from './bench'
 import { type Load, serveLoad } from './endpoint'
 
 const ROOT = join(import.meta.dirname, '../..')
 const STARTS = 5
+const RUNS = 3
+const STREAMING: Load = { findings: 0, thoughtTokens: 800 }
+const MANY_FINDINGS: Load = { findings: 500, thoughtTokens: 0 }
 const LONGEST_TASK_SECONDS = 0.1
 const SETTLE_MS = 1500
 const PATIENCE_MS = 120_000
@@ -196,8 +199,8 @@ export const window: Bench = async (folder) => {
   execFileSync('npm', ['run', '-s', 'build:app'], { cwd: ROOT, stdio: ['ignore', 2, 2] })
   return [
     ...(await startUp(folder)),
-    ...(await longPaste(folder)),
-    ...(await underLoad(folder, 'Streaming', 80, 'activity', { findings: 0, thoughtTokens: 800 })),
-    ...(await underLoad(folder, '500 findings', 10_000, 'board', { findings: 500, thoughtTokens: 0 })),
+    ...(await mediansOf(RUNS, () => longPaste(folder))),
+    ...(await mediansOf(RUNS, () => underLoad(folder, 'Streaming', 80, 'activity', STREAMING))),
+    ...(await mediansOf(RUNS, () => underLoad(folder, '500 findings', 10_000, 'board', MANY_FINDINGS))),
   ]
 }

@@ -18,7 +18,7 @@ import { serveSite } from './server'
 import { Tabs } from './tabs'
 import { TerminalInput } from './terminal-input'
 
-const EVENT_BATCH_MS = 50
+const EVENT_BATCH_MS = 100
 /** From the built command. */
 const PAGE = join(import.meta.dirname, '..', 'renderer')
 
