@@ -6,6 +6,7 @@ import { STARTER } from '../../shared/settings'
 import { showPanel } from '../app/actions'
 import { useApp } from '../app/store'
 import { Button, IconButton } from '../ui/Button'
+import { Notice } from '../ui/Notice'
 import { download } from './downloads'
 import { NextStep, Transfer } from './ModelRow'
 import { modelById, suggestions } from './shelves'
@@ -19,6 +20,7 @@ function FirstModel({ library }: { library: LibraryState }) {
   const model = underWay.find(({ id }) => id === best) ?? underWay[0] ?? suggestions(library)[0]?.model
   if (!model) return null
   const isUnderWay = underWay.includes(model)
+  const failure = model.presence.kind === 'partial' ? model.presence.failure : null
   const small = isUnderWay && model.id === best ? modelById(library, meanwhile) : undefined
   const offer = best ? `${model.name} is the best model for this machine` : 'Only the starter model fits this machine'
   return (
@@ -46,6 +48,7 @@ function FirstModel({ library }: { library: LibraryState }) {
         All models
       </Button>
       <NextStep model={model} isInUse={false} isLead />
+      {failure && <Notice tone="danger">{failure}</Notice>}
     </section>
   )
 }

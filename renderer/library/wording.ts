@@ -66,5 +66,7 @@ export function readiness(library: LibraryState): Mark {
   if (model?.crashed) return { word: 'Crashed last time', tone: 'danger' }
   if (library.readyOffline && library.inUse === STARTER) return { word: 'Too small for real reviews', tone: 'warning' }
   if (library.readyOffline) return { word: 'Ready to work offline', tone: 'success' }
-  return model ? { word: 'Not available', tone: 'warning' } : { word: 'Choose one in Models', tone: 'neutral' }
+  if (model) return { word: 'Not available', tone: 'warning' }
+  const isComing = library.models.some(({ presence }) => presence.kind === 'downloading')
+  return { word: isComing ? 'One is on its way' : 'Choose one in Models', tone: 'neutral' }
 }

@@ -73,6 +73,12 @@ test('a 128 GB Mac is offered M2.7, and its licence comes before the download', 
   await expect(row(window, /UD-Q2_K_XL/)).toBeHidden()
   await inspect(window, 'models')
 
+  const stopped = { kind: 'partial', receivedBytes: 31e9, failure: 'The disk is full.' }
+  await showM4Max(app, window, { 'm2.7': { presence: stopped } })
+  await button(window, 'New review').click()
+  await expect(region(window, 'Get a model').getByRole('alert')).toHaveText('The disk is full.')
+  await button(window, 'All models').click()
+
   const crashed = { presence: { kind: 'ready', path: 'm2.7.gguf' }, crashed: true }
   await showM4Max(app, window, { 'm2.7': crashed }, { inUse: 'm2.7' })
   await expect(button(window, 'Use anyway')).toBeVisible()
