@@ -1,12 +1,12 @@
 import { memo } from 'react'
 import type { CallState } from '../../shared/state'
 import { count } from '../../shared/words'
-import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Fold } from '../ui/layout'
 import { Progress } from '../ui/Progress'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
 import { capitalised } from '../ui/tone'
+import { callerOf } from './caller'
 import './activity.css'
 
 export const isOver = ({ status }: CallState): boolean => status === 'done' || status === 'failed'
@@ -24,14 +24,17 @@ function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean
 /** One model call. It is open while the model writes. */
 export const Call = memo(({ call, hasEnded }: { call: CallState; hasEnded: boolean }) => {
   const [status, progress] = progressOf(call, hasEnded)
+  const { name, role } = callerOf(call)
   const summary = (
     <>
       <StatusIcon status={status} />
-      <span className="truncate">{reviewerName(call.label)}</span>
-      <span className="call-role label truncate">{call.purpose === 'review' && 'Reviewer'}</span>
+      <span className="truncate">{name}</span>
+      <span className="call-role label truncate" title={role}>
+        {role}
+      </span>
       {call.thoughtCut && <Badge word="Thought cut short" tone="warning" />}
       {status === 'running' && call.status === 'reading' && call.promptRead > 0 && (
-        <Progress label={`Prompt read by ${call.label}`} fraction={call.promptRead} />
+        <Progress label={`Prompt read by ${name}`} fraction={call.promptRead} />
       )}
       <span className="call-progress small muted">{progress}</span>
     </>

@@ -8,6 +8,13 @@ import { host } from '../app/host'
 import { Section } from '../ui/layout'
 
 const MEMORY_EVERY_MS = 2000
+const RUNS_ON: Record<ModelInfo['backend'], string> = {
+  metal: 'on the GPU (Metal)',
+  cuda: 'on the GPU (CUDA)',
+  vulkan: 'on the GPU (Vulkan)',
+  cpu: 'on the CPU',
+  endpoint: 'on a server',
+}
 
 const figure = (amount: number) => amount.toLocaleString('en-US')
 const size = (bytes: number) => prettyBytes(bytes, { binary: true })
@@ -39,7 +46,7 @@ export function ModelFacts({ model, review: { usage, calls } }: { model: ModelIn
   return (
     <Section title="Model">
       <p className="prose">
-        {model.name} <span className="muted">· {model.backend}</span>
+        {model.name} <span className="muted">· {RUNS_ON[model.backend]}</span>
       </p>
       <dl className="model-facts">
         <Fact name="Prompt tokens" value={figure(usage.promptTokens)} note={`${figure(usage.cachedTokens)} cached`} />

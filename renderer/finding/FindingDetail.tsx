@@ -1,4 +1,4 @@
-import type { Angle, Finding } from '../../shared/finding'
+import type { Finding } from '../../shared/finding'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import { count } from '../../shared/words'
 import { anyEditFor } from '../revision/edits'
@@ -9,15 +9,9 @@ import { Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { capitalised } from '../ui/tone'
 import { EditDetail } from './EditDetail'
-import { type EditMark, marksOf, TIERS } from './marks'
+import { ANGLES, type EditMark, marksOf, TIERS } from './marks'
 import { fileOf, whereIs } from './place'
 import './finding.css'
-
-const ANGLES: Record<Angle, string> = {
-  misread: 'Was the code misread?',
-  handled: 'Is it already handled?',
-  unreachable: 'Is it out of reach?',
-}
 
 function reasonFor(finding: Finding): string | null {
   const { standing, reports } = finding

@@ -1,6 +1,12 @@
-import type { Finding, Tier } from '../../shared/finding'
+import type { Angle, Finding, Tier } from '../../shared/finding'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import { capitalised, type Mark } from '../ui/tone'
+
+export const ANGLES: Record<Angle, string> = {
+  misread: 'Was the code misread?',
+  handled: 'Is it already handled?',
+  unreachable: 'Is it out of reach?',
+}
 
 export const TIERS: Record<Tier, Mark> = {
   BLOCKER: { word: 'Blocker', tone: 'danger' },
