@@ -7,14 +7,21 @@ const LAYOUTS = [
   { value: 'inline', word: 'Inline' },
 ] as const
 
-/** One choice for every tab and review. Two sides need a wide window. */
-export const useLayout = create<{ layout: DiffLayout }>(() => ({
-  layout: window.innerWidth < 1100 ? 'inline' : 'split',
-}))
+const wide = window.matchMedia('(min-width: 1100px)')
+const fitting = (): DiffLayout => (wide.matches ? 'split' : 'inline')
+
+/** One choice for every tab and review. Until the user makes it, it follows the window: two sides need a wide one. */
+export const useLayout = create(() => ({ layout: fitting(), isChosen: false }))
+wide.addEventListener('change', () => useLayout.setState((state) => (state.isChosen ? state : { layout: fitting() })))
 
 export function LayoutChoice() {
   const { layout } = useLayout()
   return (
-    <Segmented label="Layout" options={LAYOUTS} value={layout} onChange={(layout) => useLayout.setState({ layout })} />
+    <Segmented
+      label="Layout"
+      options={LAYOUTS}
+      value={layout}
+      onChange={(layout) => useLayout.setState({ layout, isChosen: true })}
+    />
   )
 }

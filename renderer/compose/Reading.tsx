@@ -5,6 +5,7 @@ import { DOMAIN_NAMES } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
+import { Path } from '../ui/Path'
 import { capitalised } from '../ui/tone'
 
 /** The files that a review would read, and those that it would pass over. */
@@ -16,9 +17,7 @@ export function Reading({ preview: { files, skipped, rules } }: { preview: Previ
           {({ path, domain, lines, status, adviceOnly }) => (
             <li key={path} className="file-row">
               <FileText size={13} className="muted" />
-              <span className="truncate" title={path}>
-                {path}
-              </span>
+              <Path path={path} />
               {status && <Badge word={capitalised(status)} tone="neutral" />}
               {adviceOnly && <Badge word="Advice, no edits" tone="neutral" />}
               <span className="file-facts small muted">
@@ -34,9 +33,7 @@ export function Reading({ preview: { files, skipped, rules } }: { preview: Previ
             {({ path, reason, unread }) => (
               <li key={`${path} ${reason}`} className="file-row">
                 <FileX size={13} className="muted" />
-                <span className="truncate" title={path}>
-                  {path}
-                </span>
+                <Path path={path} />
                 {unread && <Badge word="Leaves the review incomplete" tone="warning" />}
                 <span className="skip-reason small muted">{capitalised(reason)}</span>
               </li>

@@ -6,6 +6,7 @@ import { columnOf } from '../board/columns'
 import { TIERS } from '../finding/marks'
 import { usePage } from '../triage/use-page'
 import { Badge } from '../ui/Badge'
+import { Facts } from '../ui/Facts'
 
 interface PassSummaryProps {
   readonly review: ReviewState
@@ -22,7 +23,7 @@ export function PassSummary({ review, pass: { pass, edits }, onOpen }: PassSumma
   return (
     <section className="section" aria-label={`What pass ${pass} found`}>
       <h2>Pass {pass}</h2>
-      <p className="small muted">{[count(reports.length, 'report'), ...fates, count(made, 'edit')].join(' · ')}</p>
+      <Facts facts={[count(reports.length, 'report'), ...fates, count(made, 'edit')]} />
       {page.map((finding) => (
         <button key={finding.id} type="button" className="card" onClick={() => onOpen(finding.id)}>
           <span className="card-marks">

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
+import { Facts } from '../ui/Facts'
 import { sparklinePoints, speedOf } from './speed'
 import { secondsLeft } from './time-left'
 import { describeDuration, describeEstimate } from './wording'
@@ -47,15 +48,17 @@ export function Throughput({ review }: { review: ReviewState }) {
           </svg>
         )}
       </div>
-      <p className="small muted">
-        {count(tokens, 'token')} · <Elapsed review={review} />
-        {left !== null && (
-          <span title="Estimated for this pass, from its calls and findings so far">
-            {' '}
-            · {describeEstimate(left)} left
-          </span>
-        )}
-      </p>
+      <Facts
+        facts={[
+          count(tokens, 'token'),
+          <Elapsed key="elapsed" review={review} />,
+          left !== null && (
+            <span key="left" title="Estimated for this pass, from its calls and findings so far">
+              {describeEstimate(left)} left
+            </span>
+          ),
+        ]}
+      />
     </section>
   )
 }
