@@ -49,7 +49,7 @@ export function CoverageTab({ review }: { review: ReviewState }) {
       <h2>
         {linesDue
           ? `Reviewers read ${linesRead.toLocaleString('en-US')} of ${count(linesDue, 'line')} in ${count(coverage.length, 'file')}`
-          : `No reviewer has read ${coverage.length === 1 ? 'this file' : 'these files'}`}
+          : `No reviewer has read ${coverage.length === 1 ? 'this file' : 'these files'}${ending ? '' : ' yet'}`}
       </h2>
       <Section title="Files">
         <ul className="group">

@@ -9,7 +9,7 @@ import { askToResume } from './actions'
 function whatHappened({ ending, unanswered }: ReviewState): string {
   if (isInterrupted(ending)) return 'Crosscheck closed before this review ended.'
   if (ending?.kind === 'stopped') return 'This review did not run to its end.'
-  if (ending?.kind === 'failed') return 'Once the cause is mended, this review can carry on.'
+  if (ending?.kind === 'failed') return 'This review failed. It can carry on once the problem below is fixed.'
   return `The model left ${count(unanswered, 'call')} unanswered.`
 }
 
