@@ -1,3 +1,4 @@
+import { sortedLastIndex } from 'es-toolkit/compat'
 import type { LineRange } from './source'
 
 export const toLf = (text: string): string => text.replace(/\r\n?/g, '\n')
@@ -14,10 +15,7 @@ export function lineOffsets(text: string): number[] {
 
 /** The lines that hold the characters from `from` up to `to`, given the text's `lineOffsets`. */
 export function linesAt(offsets: readonly number[], { from, to }: { from: number; to: number }): LineRange {
-  const lineAt = (offset: number) => {
-    const next = offsets.findIndex((start) => start > offset)
-    return next < 0 ? Math.max(1, offsets.length - 1) : next
-  }
+  const lineAt = (offset: number) => Math.max(1, Math.min(offsets.length - 1, sortedLastIndex(offsets, offset)))
   return { line: lineAt(from), endLine: lineAt(Math.max(from, to - 1)) }
 }
 

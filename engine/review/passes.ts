@@ -1,8 +1,6 @@
 import type { Stage } from '../../shared/events'
-import type { Aside } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
-import { giveWay } from '../give-way'
-import type { Journal } from '../journal'
+import { giveWay, mapGently } from '../give-way'
 import { runAnalysers } from './analyse'
 import { together } from './asker'
 import { recheckFixes, traceToEdits } from './recheck'
@@ -32,6 +30,7 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })
     const result = await work()
+    await giveWay()
     journal.emit({ type: 'stage', pass, stage: name, status: 'done' })
     return result
   }
@@ -43,7 +42,9 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
   })
   await stage('reduce', async () => {
     await searchForHabits(run)
-    reduceFound(journal, await run.dismissals?.among(run.plan, findingsThatAre(journal.state, 'found')))
+    const dismissed = await run.dismissals?.among(run.plan, findingsThatAre(journal.state, 'found'))
+    await giveWay()
+    await mapGently(reduce(journal.state, dismissed ?? new Map()), (event) => journal.emit(event))
   })
   const harm = await stage('verify', async () => {
     await verify(run, views)
@@ -59,8 +60,4 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
   await stage('revise', () => revise(run, views, faults))
   const { edits, findings } = journal.state
   return edits.some((edit) => edit.pass === pass && edit.findings.some((id) => findings[id]?.tier !== 'NIT'))
-}
-
-export function reduceFound(journal: Journal, dismissed: ReadonlyMap<string, Aside> = new Map()): void {
-  for (const event of reduce(journal.state, dismissed)) journal.emit(event)
 }

@@ -96,6 +96,7 @@ function partsOf(file: SourceFile, room: number, measure: Measure): Promise<Part
     const tokens =
       text.length > room * LONGEST_TOKEN ? Number.POSITIVE_INFINITY : measure.countTokens(text) + FILE_HEADING_TOKENS
     if (tokens <= room || visible.length <= 1) return [{ path, ranges, tokens }]
+    await giveWay()
     const at = bestCut(visible, outline())
     const before = ranges.flatMap(({ line, endLine }) =>
       line < at ? { line, endLine: Math.min(endLine, at - 1) } : [],

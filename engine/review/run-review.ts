@@ -18,9 +18,10 @@ import { recordTests } from './accept'
 import { analysing } from './analyse'
 import { Asker } from './asker'
 import { type Opinion, rate, ratingOf } from './confidence'
-import { reduceFound, runPasses } from './passes'
+import { runPasses } from './passes'
 import { divide, roomFor, TYPICAL_MODEL } from './pieces'
 import { revertSuspects } from './recheck'
+import { reduce } from './reduce'
 import type { Run } from './run'
 import { aggregate } from './verdict'
 import { settle } from './verify'
@@ -129,7 +130,7 @@ function keepWhatWasFound(journal: Journal, ending: Ending): void {
   if (journal.state.passes.length === 0) return
   const reason = reasonFor(ending)
   journal.emit({ type: 'incomplete', reason })
-  reduceFound(journal)
+  for (const event of reduce(journal.state, new Map())) journal.emit(event)
   for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {
     settle(
       journal,

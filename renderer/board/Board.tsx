@@ -49,7 +49,7 @@ export const Board = memo((props: BoardProps) => {
   function cardFor(finding: Finding) {
     const { id, lines } = finding
     const file = plan?.files.find(({ path }) => path === finding.file)
-    const isPlain = plan?.files.length === 1 && !file?.cells
+    const isPlain = plan?.files.length === 1 && !file?.cells && !file?.status
     const name = finding.file.split('/').at(-1) ?? finding.file
     return (
       <Card
