@@ -84,6 +84,7 @@ export class ModelHost {
     if (this.#users === 0 || --this.#users > 0) return
     this.#events.emit('unused')
     if (!this.#loaded) return
+    void this.#loaded.model.forget()
     const since = Date.now()
     const check = async () => {
       if (!this.#custody.isWanted && Date.now() - since < this.options.idleMs()) return

@@ -72,6 +72,8 @@ export interface Profile {
 export interface GenerateOptions {
   readonly signal: AbortSignal
   readonly onProgress?: (progress: CallProgress) => void
+  /** While the work is paused, gives a promise of the pause's end. A back end that cannot wait in mid-call ignores it. */
+  readonly paused?: () => Promise<void> | undefined
 }
 
 export interface Model {

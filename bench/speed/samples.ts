@@ -57,3 +57,24 @@ export function generatedDiff(files: number, added: number): string {
   }
   return `${range(files).flatMap(fileDiff).join('\n')}\n`
 }
+
+export const TABLES = (
+  'orders invoices refunds coupons shipments parcels baskets tickets rentals deposits ' +
+  'bookings licences payouts credits bundles vouchers returns pledges permits repairs'
+).split(' ')
+
+/** 200 lines of ordinary density, with nothing for an analyser to report. Each `shop` gives a different text. */
+export const shopModule = (shop = 'shop'): string =>
+  TABLES.map(
+    (table) => `def total_${table}(db, customer, page=1):
+    """Add up one page of a customer's ${table} in the ${shop}."""
+    rows = db.execute("SELECT price, count FROM ${table} WHERE customer = ?", [customer])
+    first_${table} = page * 20
+    total = 0
+    for price, count in list(rows)[first_${table} : first_${table} + 20]:
+        total += price * count
+    return round(total, 2)
+
+
+`,
+  ).join('')

@@ -14,7 +14,6 @@ import { type Load, serveLoad } from './endpoint'
 
 const ROOT = join(import.meta.dirname, '../..')
 const STARTS = 5
-const RUNS = 3
 const STREAMING: Load = { findings: 0, thoughtTokens: 800 }
 const MANY_FINDINGS: Load = { findings: 500, thoughtTokens: 0 }
 const LONGEST_TASK_SECONDS = 0.1
@@ -194,13 +193,13 @@ async function underLoad(folder: string, name: string, lines: number, tab: 'boar
 }
 
 /** The built app in real Electron, with no model loaded. */
-export const window: Bench = async (folder) => {
+export const window: Bench = async (folder, { runs }) => {
   requireElectron()
   execFileSync('npm', ['run', '-s', 'build:app'], { cwd: ROOT, stdio: ['ignore', 2, 2] })
   return [
     ...(await startUp(folder)),
-    ...(await mediansOf(RUNS, () => longPaste(folder))),
-    ...(await mediansOf(RUNS, () => underLoad(folder, 'Streaming', 80, 'activity', STREAMING))),
-    ...(await mediansOf(RUNS, () => underLoad(folder, '500 findings', 10_000, 'board', MANY_FINDINGS))),
+    ...(await mediansOf(runs, () => longPaste(folder))),
+    ...(await mediansOf(runs, () => underLoad(folder, 'Streaming', 80, 'activity', STREAMING))),
+    ...(await mediansOf(runs, () => underLoad(folder, '500 findings', 10_000, 'board', MANY_FINDINGS))),
   ]
 }

@@ -99,7 +99,7 @@ export class ModelLibrary {
       const model = await openEndpoint(this.#requireEndpoint(), { ...options, profileFor })
       return { model, id, release: () => void model.dispose() }
     }
-    const { file, settings } = await this.#locate(id, options)
+    const { file, settings } = await this.locate(id, options)
     return { id, model: await this.#host.acquire(file, settings, options), release: () => this.#host.release() }
   }
 
@@ -111,7 +111,7 @@ export class ModelLibrary {
   }
 
   async planFit(id: string, options: OpenOptions) {
-    const { file, settings } = await this.#locate(id, options)
+    const { file, settings } = await this.locate(id, options)
     return this.#host.planFit(file, settings)
   }
 
@@ -278,7 +278,7 @@ export class ModelLibrary {
     return modelAt(idOrPath)
   }
 
-  async #locate(id: string, options: OpenOptions): Promise<{ file: GgufFile; settings: LoadSettings }> {
+  async locate(id: string, options: OpenOptions): Promise<{ file: GgufFile; settings: LoadSettings }> {
     if (id === STARTER) return { file: await ensureStarter(options), settings: STARTER_SETTINGS }
     const file = await inspectGguf(await this.#pathOf(id))
     const entry = catalogueEntry(id)

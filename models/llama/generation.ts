@@ -1,5 +1,5 @@
 import type { LlamaGrammarEvaluationState, Token } from 'node-llama-cpp'
-import type { Call, CallProgress, Completion } from '../model'
+import type { Call, CallProgress, Completion, GenerateOptions } from '../model'
 import type { TokenPrompt } from './chat-format'
 import { Reply, type Vocabulary } from './reply'
 import type { Slot } from './slot'
@@ -10,6 +10,7 @@ export interface Job {
   readonly vocabulary: Vocabulary<Token>
   readonly grammar: LlamaGrammarEvaluationState | undefined
   readonly report: (progress: CallProgress) => void
+  readonly paused: GenerateOptions['paused']
 }
 
 interface Start {

@@ -1,7 +1,6 @@
-import { rm } from 'node:fs/promises'
-import { join } from 'node:path'
 import type { LlamaContextSequence, Token } from 'node-llama-cpp'
-import { makeStateFolder } from './state-folder'
+import type { TokenPrompt } from './chat-format'
+import type { SavedStates } from './saved-states'
 
 export const samePrefix = (a: readonly Token[], b: readonly Token[]): boolean =>
   a === b || (a.length === b.length && a.every((token, index) => token === b[index]))
@@ -22,19 +21,15 @@ export class Slot {
     return this.#prefix !== undefined && samePrefix(this.#prefix, prefix)
   }
 
-  /** A state file carries no checkpoints, so a model that needs them can be copied only while at the prefix's end. */
-  canGive(prefix: readonly Token[]): boolean {
-    return this.holds(prefix) && (!this.sequence.needsCheckpoints || this.sequence.nextTokenIndex === prefix.length)
+  /** How many of the prompt's tokens this slot could keep. */
+  overlapWith(prompt: TokenPrompt): number {
+    return this.sequence.compareContextTokens(this.#reusablePartOf(prompt)).firstDifferentIndex
   }
 
-  /** Drops whatever does not lead to `prefix`. */
-  async rewindTowards(prefix: readonly Token[]): Promise<void> {
-    if (!this.holds(prefix)) {
-      this.#prefix = undefined
-      // Otherwise the library evaluates the common part again, in one go that cannot be stopped.
-      if (this.sequence.needsCheckpoints) await this.sequence.clearHistory()
-    }
-    await this.sequence.adaptStateToTokens([...prefix], false)
+  /** Drops whatever does not lead to `prompt`. */
+  async rewindTowards(prompt: TokenPrompt): Promise<void> {
+    if (!this.holds(prompt.prefix)) this.#prefix = undefined
+    await this.sequence.adaptStateToTokens(this.#reusablePartOf(prompt), false)
   }
 
   /** Call when the sequence stands exactly at the end of `prefix`. */
@@ -43,22 +38,16 @@ export class Slot {
     this.#prefix = prefix
   }
 
-  /** The library can copy a state only through a file. That holds the user's code, so it is private and short-lived. */
-  async give(prefix: readonly Token[], takers: readonly Slot[]): Promise<void> {
-    const folder = await makeStateFolder()
-    try {
-      const file = join(folder, 'state')
-      await this.sequence.saveStateToFile(file)
-      for (const taker of takers) {
-        taker.#prefix = undefined
-        // Loading alone would leave the old state's checkpoints in place.
-        await taker.sequence.clearHistory()
-        await taker.sequence.loadStateFromFile(file, { acceptRisk: true })
-        await taker.sequence.adaptStateToTokens([...prefix], false)
-        await taker.keep(prefix)
-      }
-    } finally {
-      await rm(folder, { recursive: true, force: true })
-    }
+  async restore(prefix: readonly Token[], states: SavedStates): Promise<void> {
+    this.#prefix = undefined
+    if (await states.restore(prefix, this.sequence)) await this.keep(prefix)
+  }
+
+  #reusablePartOf({ prefix, rest }: TokenPrompt): Token[] {
+    const isHeld = this.holds(prefix)
+    // Anywhere but at a checkpoint, the library would evaluate the common part again, in one go that cannot be stopped.
+    if (this.sequence.needsCheckpoints) return isHeld ? [...prefix] : []
+    // Questions of one kind begin alike. The last token is always evaluated, to sample from.
+    return isHeld ? [...prefix, ...rest.slice(0, -1)] : [...prefix]
   }
 }
