@@ -71,6 +71,8 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
       return [`Model: ${event.model.name} (${event.model.backend}).`, ...event.model.caveats].join(' ')
     case 'model-checked':
       return event.fitness.kind === 'fit' ? null : event.fitness.reason
+    case 'pause':
+      return event.paused ? 'Paused in the Crosscheck app. Continue it there.' : 'Continuing.'
     case 'history-note':
       return event.note
     case 'tested':

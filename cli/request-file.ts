@@ -15,6 +15,7 @@ const RequestFile = z.object({
   draft: optional(z.string()),
   domain: optional(Domain),
   num_passes: optional(z.int().min(1).max(MAX_PASSES)),
+  maxTime: optional(z.number().positive()),
 
   code: optional(z.string()),
   mode: optional(
@@ -59,6 +60,7 @@ export const settingsIn = (file: RequestFile): Partial<ReviewRequestInput> => ({
   task: file.task,
   domain: file.domain,
   passes: file.num_passes,
+  maxTime: file.maxTime,
   agents: file.agents?.length ? file.agents.map(({ name }) => name) : undefined,
   root: file.projectRoot ? resolve(file.projectRoot) : undefined,
   rules: file.claudeMd,

@@ -30,6 +30,7 @@ export const commandWithReviewOptions = () =>
     .option('--write', 'apply the accepted edits to the files')
     .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
     .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', wholeNumber)
+    .option('--max-time <seconds>', 'stop after this much work, blockers first; the same command goes on', wholeNumber)
     .option('--trust-model', 'skip the model check')
     .option('--no-cache', 'ask the model afresh, even what an earlier review has asked')
     .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)

@@ -27,8 +27,9 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
     file && !target && paths.length === 0 ? subjectOf(file, root) : { input: await inputOf(paths, target, root) }
   if (flags.write && subject.input.kind === 'paste') throw wrongUse('--write needs files, not pasted code.')
 
-  const { task, domain, passes, effort, agents, revise, model, trustModel, seed, testCommand, testTimeout } = flags
-  const given = omitBy({ task, domain, passes, effort, agents, revise, model, trustModel, seed }, isUndefined)
+  const { task, domain, passes, effort, agents, revise, model, trustModel, seed, maxTime, testCommand, testTimeout } =
+    flags
+  const given = omitBy({ task, domain, passes, effort, agents, revise, model, trustModel, seed, maxTime }, isUndefined)
   const test =
     testCommand === undefined ? undefined : { command: testCommand, cwd: root ?? process.cwd(), seconds: testTimeout }
   const request = ReviewRequest.safeParse({ ...settings, ...given, ...subject, root, test, cache: flags.cache })
@@ -46,6 +47,7 @@ function gitTargetOf({ local, staged, branch, pr }: ReviewFlags): GitTarget | un
 }
 
 function refuseConflicts(paths: readonly string[], target: GitTarget | undefined, flags: ReviewFlags): void {
+  if (flags.maxTime !== undefined && flags.maxTime < 1) throw wrongUse('--max-time takes a number of seconds, from 1.')
   if (target && paths.length > 0) throw wrongUse(`Give either files or --${target.kind}, not both.`)
   if (paths.includes('-') && paths.length > 1) throw wrongUse('Give either files or -, not both.')
   if (paths.includes('-') && flags.request === '-') {

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { app, dialog, Menu, nativeTheme, type OpenDialogOptions, shell } from 'electron'
+import { app, dialog, Menu, nativeTheme, type OpenDialogOptions, powerMonitor, shell } from 'electron'
 import type { Desktop } from '../engine/api/desktop'
 import type { Pushes } from '../shared/api'
 import type { MenuItem } from '../shared/calls/desktop'
@@ -92,6 +92,10 @@ export class NativeDesktop implements Desktop {
 
   enableCommands(commands: readonly string[]): void {
     enableCommands(commands)
+  }
+
+  isOnBattery(): boolean {
+    return powerMonitor.isOnBatteryPower()
   }
 
   openLink(url: string): Promise<void> {

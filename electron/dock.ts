@@ -2,11 +2,13 @@ import { app, Notification, powerSaveBlocker } from 'electron'
 import type { LibraryState } from '../shared/library'
 import type { ReviewState } from '../shared/state'
 import type { AppWindow } from './window'
-import { dockProgress, downloadProgress, NO_PROGRESS, notificationFor, reviewProgress } from './work'
+import { dockProgress, downloadProgress, notificationFor, reviewProgress } from './work'
 
 /** While a review or a download runs, the Dock shows how far it is and the Mac stays awake. */
 export class Dock {
   readonly #reviews = new Map<string, number>()
+  /** Those that are neither paused nor queued. */
+  readonly #working = new Set<string>()
   /** A notification that is garbage-collected no longer answers a click. */
   readonly #notifications = new Set<Notification>()
   #download: number | null = null
@@ -20,7 +22,9 @@ export class Dock {
   }
 
   followReview(review: ReviewState): void {
-    const { id, ending } = review
+    const { id, ending, isQueued, pausedAt } = review
+    if (ending || isQueued || pausedAt !== null) this.#working.delete(id)
+    else this.#working.add(id)
     if (!ending) this.#reviews.set(id, Math.max(this.#reviews.get(id) ?? 0, reviewProgress(review)))
     else if (this.#reviews.delete(id) && !this.window.isFocused) this.#notify(review)
     this.#update()
@@ -29,7 +33,8 @@ export class Dock {
   #update(): void {
     const progress = dockProgress([...this.#reviews.values()], this.#download)
     this.window.setProgress(progress)
-    if (progress !== NO_PROGRESS) this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension')
+    if (this.#working.size > 0 || this.#download !== null)
+      this.#blocker ??= powerSaveBlocker.start('prevent-app-suspension')
     else if (this.#blocker !== undefined) {
       powerSaveBlocker.stop(this.#blocker)
       this.#blocker = undefined

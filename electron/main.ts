@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { app, nativeTheme } from 'electron'
+import { app, nativeTheme, powerMonitor } from 'electron'
 import { throttle } from 'es-toolkit'
 import { z } from 'zod'
 import { createHandlers } from '../engine/api/handlers'
@@ -92,6 +92,8 @@ async function main(paths: string[]): Promise<void> {
   nativeTheme.themeSource = memory.read().appearance
   servePage(join(built, 'renderer'))
   installMenus((command) => void window.present('command', command))
+  powerMonitor.on('on-battery', () => window.send('battery', true))
+  powerMonitor.on('on-ac', () => window.send('battery', false))
   app.on('activate', () => window.show())
   window.show()
 

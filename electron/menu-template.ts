@@ -24,6 +24,7 @@ export const COMMAND_ITEMS: Record<Command, readonly [label: string, accelerator
   'show-models': ['Models', 'CmdOrCtrl+Shift+M'],
   'show-diagnostics': ['Diagnostics'],
   'start-review': ['Start Review', 'CmdOrCtrl+Return'],
+  'pause-review': ['Pause or Continue Review', 'CmdOrCtrl+P'],
   'stop-review': ['Stop Review', 'CmdOrCtrl+.'],
   'resume-review': ['Resume Review'],
   'review-again': ['Review Again', 'CmdOrCtrl+R'],
@@ -111,7 +112,7 @@ export function menuTemplate(isMac: boolean, run: (command: Command) => void): I
     ),
     menu(
       'Review',
-      items('start-review', 'stop-review', 'resume-review', 'review-again'),
+      items('start-review', 'pause-review', 'stop-review', 'resume-review', 'review-again'),
       items('apply-edits', 'undo-apply'),
       items('next-review', 'previous-review'),
       items('delete-review'),

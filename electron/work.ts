@@ -1,6 +1,7 @@
 // What the Dock and a notification say about work in hand, as plain functions. `dock.ts` attaches them to Electron.
 import { sumBy } from 'es-toolkit'
 import { type EventBody, Stage } from '../shared/events'
+import { isOutOfTime } from '../shared/history'
 import type { LibraryState } from '../shared/library'
 import { confirmedFindings, type ReviewState } from '../shared/state'
 import { count } from '../shared/words'
@@ -10,7 +11,7 @@ export const NO_PROGRESS = -1
 const JUST_BEGUN = 0.02
 
 /** The events that the Dock shows at once. */
-export const MILESTONES = new Set<EventBody['type']>(['started', 'resumed', 'stage', 'ended'])
+export const MILESTONES = new Set<EventBody['type']>(['started', 'resumed', 'queue', 'pause', 'stage', 'ended'])
 
 /** The share of the stages that are over. A running stage counts by its finished calls. */
 export function reviewProgress({ request, passes, calls }: ReviewState): number {
@@ -42,14 +43,14 @@ export function dockProgress(reviews: readonly number[], download: number | null
 export function notificationFor(review: ReviewState): { title: string; body: string } | null {
   const { ending, verdict, incomplete } = review
   if (ending?.kind === 'failed') return { title: 'Review failed', body: 'Open Crosscheck to see why.' }
-  if (ending?.kind !== 'done') return null
+  if (ending?.kind !== 'done' && !isOutOfTime(ending)) return null
   const findings = confirmedFindings(review)
   const counts = (['BLOCKER', 'SUGGESTION', 'NIT'] as const).flatMap((tier) => {
     const amount = findings.filter((finding) => finding.tier === tier).length
     return amount ? count(amount, tier.toLowerCase()) : []
   })
   return {
-    title: `Review finished${verdict ? `: ${verdict.toLowerCase()}` : ''}`,
+    title: `Review ${isOutOfTime(ending) ? 'ran out of time' : 'finished'}${verdict ? `: ${verdict.toLowerCase()}` : ''}`,
     body: `${counts.join(', ') || 'No confirmed findings'}.${incomplete.length ? ' Not everything was checked.' : ''}`,
   }
 }

@@ -15,6 +15,7 @@ import type { Recording } from './history/recording'
 import { Shelf } from './history/shelf'
 import { Stopwatch } from './history/timing'
 import type { Journal } from './journal'
+import { Pause } from './review/pause'
 import { QUITTING, runReview } from './review/run-review'
 import { Dismissals } from './triage/dismissals'
 
@@ -28,6 +29,7 @@ interface Job {
   readonly request: ReviewRequest
   readonly recording: Recording
   readonly controller: AbortController
+  readonly pause: Pause
   readonly stopwatch: Stopwatch
   readonly isResumed: boolean
   /** The library's id of the model that it got. */
@@ -79,6 +81,21 @@ export class ReviewService {
   stop(id: string): void {
     this.#refuseIfElsewhere(id)
     this.#jobs.get(id)?.job.controller.abort()
+  }
+
+  /** A paused review keeps its model and its place, so those behind it wait. One that has ended is left alone. */
+  setPaused(id: string, paused: boolean): void {
+    if (this.#shelf.isElsewhere(id)) {
+      throw new CrosscheckError('usage', 'A command is running that review. Pause it in its terminal, with Ctrl-Z.')
+    }
+    const job = this.#jobs.get(id)?.job
+    if (!job || job.controller.signal.aborted || job.pause.isOn === paused) return
+    const { journal } = job.recording
+    if (journal.state.ending) return
+    if (journal.state.isQueued)
+      throw new CrosscheckError('usage', 'That review is queued. Pause the one that is running.')
+    job.pause.set(paused)
+    journal.emit({ type: 'pause', paused })
   }
 
   /** Stops it first, if it is running. */
@@ -143,20 +160,23 @@ export class ReviewService {
     const note = this.#history?.notice
     if (note && !journal.state.historyNote) journal.emit({ type: 'history-note', note })
 
-    const job = { request, recording, isResumed, controller: new AbortController(), stopwatch: new Stopwatch() }
+    const [controller, pause] = [new AbortController(), new Pause()]
+    controller.signal.addEventListener('abort', () => pause.set(false))
+    const job = { request, recording, isResumed, controller, pause, stopwatch: new Stopwatch() }
     const done = Promise.race([Promise.all(ahead), once(job.controller.signal, 'abort')]).then(() => this.#run(job))
     this.#jobs.set(id, { job, done })
     return { id, done }
   }
 
   async #run(job: Job): Promise<ReviewState> {
-    const { request, recording, controller, stopwatch } = job
+    const { request, recording, controller, pause, stopwatch } = job
     const { journal } = recording
     const { id, isQueued } = journal.state
     if (isQueued) journal.emit({ type: 'queue', waiting: false })
     const { ending } = await runReview(request, {
       journal,
       signal: controller.signal,
+      pause,
       analysers: this.analysers,
       ...(this.#history && { dismissals: new Dismissals(), calls: this.#history.callsOf(id, request.cache) }),
       adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),

@@ -34,8 +34,8 @@ export type TestRun = z.infer<typeof TestRun>
 
 export const Ending = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('done') }),
-  /** `interrupted` if a quit or a crash stopped it, and not the user. */
-  z.object({ kind: z.literal('stopped'), interrupted: z.boolean().optional() }),
+  /** `interrupted` if a quit or a crash stopped it, and not the user; `outOfTime` if its time limit did. */
+  z.object({ kind: z.literal('stopped'), interrupted: z.boolean().optional(), outOfTime: z.boolean().optional() }),
   z.object({ kind: z.literal('failed'), failure: Failure }),
 ])
 export type Ending = z.infer<typeof Ending>
@@ -46,6 +46,7 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 export const EventBody = z.discriminatedUnion('type', [
   event('started', { request: ReviewRequest }),
   event('queue', { waiting: z.boolean() }),
+  event('pause', { paused: z.boolean() }),
   /** What was found before still stands, until the model is there to go through it again: that is `replaying`. */
   event('resumed', {}),
   event('replaying', {}),

@@ -29,15 +29,22 @@ function apply(state: State, event: ReviewEvent): void {
     case 'queue':
       state.isQueued = event.waiting
       break
+    case 'pause':
+      if (event.paused) state.pausedAt ??= event.at
+      else endPause(state, event.at)
+      break
     case 'resumed':
+      state.pausedMs = 0
       Object.assign(state, { startedAt: event.at, updatedAt: event.at, ending: null, verdict: null, rating: null })
       break
     case 'replaying': {
-      const { id, sequence, startedAt, updatedAt, request, plan, historyNote, writtenEdits } = state
+      const { id, sequence, startedAt, updatedAt, pausedAt, pausedMs, request, plan, historyNote, writtenEdits } = state
       Object.assign(state, emptyReview(id), {
         sequence,
         startedAt,
         updatedAt,
+        pausedAt,
+        pausedMs,
         request,
         plan,
         historyNote,
@@ -138,6 +145,7 @@ function apply(state: State, event: ReviewEvent): void {
       state.rating = event.rating
       break
     case 'ended':
+      endPause(state, event.at)
       state.ending = event.ending
       state.isQueued = false
       state.modelProgress = null
@@ -220,11 +228,21 @@ function applyToCall(state: State, event: Extract<ReviewEvent, { call: string }>
   call.tokens += event.tokens
   call.status = call.answer ? 'answering' : call.thought ? 'thinking' : 'reading'
 
-  const second = Math.floor((event.at - state.startedAt) / 1000)
+  const second = secondOf(state, event.at)
   const passed = Math.min(second - state.lastTokenSecond, LONGEST_GAP_SECONDS)
   for (let added = 0; added < passed; added++) state.tokensBySecond.push(0)
   state.tokensBySecond.push((state.tokensBySecond.pop() ?? 0) + event.tokens)
   state.lastTokenSecond = second
+}
+
+const secondOf = ({ startedAt }: State, at: number): number => Math.floor((at - startedAt) / 1000)
+
+function endPause(state: State, at: number): void {
+  if (state.pausedAt === null) return
+  // The count of tokens goes on where it left off, which for an endpoint may be after the pause began.
+  state.lastTokenSecond += secondOf(state, at) - Math.max(secondOf(state, state.pausedAt), state.lastTokenSecond)
+  state.pausedMs += at - state.pausedAt
+  state.pausedAt = null
 }
 
 function passOf(state: State, pass: number): State['passes'][number] {

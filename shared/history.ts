@@ -8,6 +8,8 @@ export const INTERRUPTED: Ending = { kind: 'stopped', interrupted: true }
 
 export const isInterrupted = (ending: Ending | null): boolean => ending?.kind === 'stopped' && !!ending.interrupted
 
+export const isOutOfTime = (ending: Ending | null): boolean => ending?.kind === 'stopped' && !!ending.outOfTime
+
 /** What the list of reviews shows, stored beside the events so that listing folds nothing. */
 export const ReviewSummary = z.object({
   id: z.string(),
@@ -16,6 +18,7 @@ export const ReviewSummary = z.object({
   title: z.string(),
   startedAt: z.number(),
   isQueued: z.boolean(),
+  isPaused: z.boolean().default(false),
   ending: Ending.nullable(),
   verdict: Verdict.nullable(),
   canResume: z.boolean(),
@@ -52,5 +55,6 @@ function titleBeforePlan(input: ReviewRequest['input'] | undefined): string {
 export function summaryOf(state: ReviewState): ReviewSummary {
   const { id, sequence, startedAt, isQueued, ending, verdict, plan, request } = state
   const title = plan?.title ?? titleBeforePlan(request?.input)
-  return { id, sequence, title, startedAt, isQueued, ending, verdict, canResume: canResume(state) }
+  const isPaused = state.pausedAt !== null
+  return { id, sequence, title, startedAt, isQueued, isPaused, ending, verdict, canResume: canResume(state) }
 }

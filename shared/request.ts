@@ -60,6 +60,8 @@ export const ReviewRequest = z.object({
     .optional(),
   /** The review of an earlier version of this code, to tell what is new, still there and fixed. */
   previous: z.string().optional(),
+  /** Seconds of work, after which the review ends incomplete and can be resumed. */
+  maxTime: z.number().positive().optional(),
   seed: z.int().default(0),
   /** Whether an answer from an earlier review may stand in for the very same call. */
   cache: z.boolean().default(true),

@@ -39,6 +39,10 @@ export interface ReviewState {
   readonly request: ReviewRequest | null
   /** Waiting for the reviews ahead of it. */
   readonly isQueued: boolean
+  /** When the pause began; null unless it is paused. */
+  readonly pausedAt: number | null
+  /** The length of the pauses that are over. */
+  readonly pausedMs: number
   /** Why it is not being saved, or what else happened to the history. */
   readonly historyNote: string | null
   /** Calls that the model never finished. */
@@ -89,6 +93,8 @@ export const emptyReview = (id: string): ReviewState => ({
   updatedAt: 0,
   request: null,
   isQueued: false,
+  pausedAt: null,
+  pausedMs: 0,
   historyNote: null,
   unanswered: 0,
   plan: null,
@@ -134,6 +140,10 @@ export const editFor = (state: ReviewState, finding: Finding): Edit | undefined 
 
 export const verificationOf = ({ standing }: Finding) =>
   'verification' in standing ? standing.verification.kind : 'none'
+
+/** Pauses do not count. */
+export const elapsedMs = ({ startedAt, updatedAt, pausedAt, pausedMs, ending }: ReviewState, now: number): number =>
+  (ending ? updatedAt : (pausedAt ?? now)) - startedAt - pausedMs
 
 /** Over the last few whole seconds in which the model wrote anything. */
 export function tokensPerSecond({ tokensBySecond }: ReviewState): number {

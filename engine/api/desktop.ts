@@ -19,6 +19,7 @@ export interface Desktop {
   showMenu(items: readonly MenuItem[]): Promise<string | null>
   /** Only the desktop app has these. */
   enableCommands?(commands: readonly string[]): void
+  isOnBattery?(): boolean
   preferences?(): Preferences
   setPreferences?(preferences: Preferences): void
   openLink(url: string): Promise<void>

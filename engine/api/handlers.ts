@@ -21,6 +21,7 @@ export const createHandlers = (
   ...triageHandlers(service, desktop),
   contextMenu: (items) => desktop.showMenu(items),
   enableCommands: (commands) => desktop.enableCommands?.(commands),
+  isOnBattery: () => desktop.isOnBattery?.() ?? false,
   ...modelHandlers(library, desktop),
   ...settingsHandlers(library, desktop),
   ...diagnosticsHandlers(library, desktop),

@@ -6,6 +6,7 @@ export const historyHandlers = (service: ReviewService) =>
     reviews: (query) => service.list(query),
     review: ({ review }) => service.open(review),
     stopReview: ({ review }) => service.stop(review),
+    pauseReview: ({ review, paused }) => service.setPaused(review, paused),
     resumeReview: ({ review }) => void service.resume(review),
     deleteReview: ({ review }) => service.delete(review),
   }) satisfies Partial<Handlers>

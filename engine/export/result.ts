@@ -6,6 +6,7 @@ import type { ResultFinding, ReviewResult } from '../../shared/result'
 import {
   confirmedFindings,
   editFor,
+  elapsedMs,
   findingsThatAre,
   type PassState,
   type ReviewState,
@@ -82,7 +83,7 @@ export function resultOf(state: ReviewState): ReviewResult | null {
       prompt_tokens: usage.promptTokens,
       cached_tokens: usage.cachedTokens,
       output_tokens: usage.outputTokens,
-      seconds: (state.updatedAt - state.startedAt) / 1000,
+      seconds: elapsedMs(state, state.updatedAt) / 1000,
     },
   }
 }

@@ -1,11 +1,11 @@
 import { attempt, uniq } from 'es-toolkit'
-import type { Model, OpenOptions } from '../../models/model'
+import type { Model } from '../../models/model'
 import { messageOf } from '../../shared/errors'
 import type { Fitness } from '../../shared/model'
-import { type Examination, examine } from './examine'
+import { type Examination, type ExamineOptions, examine } from './examine'
 import { remember, rememberedChecks } from './memory'
 
-export interface CheckOptions extends OpenOptions {
+export interface CheckOptions extends ExamineOptions {
   /** Which model to try in place of one that fails. */
   readonly advice: string
   /** Runs the check even if its result is remembered. */

@@ -13,7 +13,12 @@ import { reviewerNamed } from '../prompts/roster'
 import { skepticQuestion } from '../prompts/verify'
 import { Asker } from '../review/asker'
 import { locate } from '../review/locate'
+import type { Pause } from '../review/pause'
 import { type Claim, SPECIMENS, type Specimen } from './probes'
+
+export interface ExamineOptions extends OpenOptions {
+  readonly pause?: Pause
+}
 
 /** `saw` ends a sentence about the model. */
 export interface Examination {
@@ -23,7 +28,7 @@ export interface Examination {
 
 /** A `miss` is the model's own doing; a call that `erred` or was `cut` off says nothing about it. */
 type Mark = { readonly kind: 'right' } | { readonly kind: 'miss' | 'erred' | 'cut'; readonly saw: string }
-type Probe = (model: Model, signal: AbortSignal, attempt: number) => Promise<Mark>
+type Probe = (model: Model, options: ExamineOptions, attempt: number) => Promise<Mark>
 
 /** A longer quote would hit the bug's line without finding it. */
 const MOST_QUOTED_LINES = 5
@@ -42,7 +47,7 @@ function probe<Answer>(
   const context = contextOf([excerpt], { plan: { project: NO_PROJECT }, request: { task }, rulesShare: 1 })
   const request = ReviewRequest.parse({ input: { kind: 'paste', text: specimen.file.text } })
   const setting = { pass: 0, context }
-  return async (model, signal, attempt) => {
+  return async (model, { signal, pause }, attempt) => {
     let failure = 'erred' as 'miss' | 'erred' | 'cut'
     const watched: Model = {
       info: model.info,
@@ -58,7 +63,7 @@ function probe<Answer>(
     const journal = new Journal('model-check', () => {})
     // A journal counts its seconds from this event.
     journal.emit({ type: 'started', request })
-    const asker = new Asker(watched, request, journal, signal)
+    const asker = new Asker(watched, request, journal, signal, { pause })
     const reply = await asker.attempt(setting, question, attempt)
     if (!reply.ok) {
       return { kind: failure, saw: `it gave no usable answer about ${specimen.file.path}. ${reply.failure}` }
@@ -126,14 +131,14 @@ const allProbes = (): Probe[] => [
 ]
 
 /** Puts the probes to the model, as a review would put them, until one is missed twice. */
-export async function examine(model: Model, { signal, onProgress }: OpenOptions): Promise<Examination> {
+export async function examine(model: Model, options: ExamineOptions): Promise<Examination> {
   const probes = allProbes()
   let doubt: string | undefined
   let unanswered = 0
   for (const [index, ask] of probes.entries()) {
-    onProgress({ message: 'Checking the model', fraction: index / probes.length })
-    const first = await ask(model, signal, 1)
-    const second = first.kind === 'right' ? first : await ask(model, signal, 2)
+    options.onProgress({ message: 'Checking the model', fraction: index / probes.length })
+    const first = await ask(model, options, 1)
+    const second = first.kind === 'right' ? first : await ask(model, options, 2)
     unanswered = first.kind === 'erred' && second.kind === 'erred' ? unanswered + 1 : 0
     if (first.kind === 'right' || second.kind === 'right') continue
     if (first.kind === 'miss' && second.kind === 'miss') return { kind: 'unfit', saw: second.saw }

@@ -120,6 +120,14 @@ export class History {
   #listed({ summary, owner }: z.infer<typeof ReviewRow>): ListedReview {
     if (owner === null || owner === this.#owners.self) return { ...summary, isElsewhere: false }
     if (this.#owners.isAlive(owner)) return { ...summary, isElsewhere: true }
-    return { ...summary, isQueued: false, ending: INTERRUPTED, verdict: null, canResume: true, isElsewhere: false }
+    return {
+      ...summary,
+      isQueued: false,
+      isPaused: false,
+      ending: INTERRUPTED,
+      verdict: null,
+      canResume: true,
+      isElsewhere: false,
+    }
   }
 }

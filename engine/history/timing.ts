@@ -24,10 +24,12 @@ export class Stopwatch {
   #last = 0
 
   see(event: ReviewEvent): void {
-    if (!('call' in event)) return
-    const gap = event.at - this.#last
+    if (!('call' in event) && event.type !== 'pause') return
+    // An endpoint's calls finish during a pause, so only the silence after them is left out.
+    const gap = event.type === 'pause' && !event.paused ? 0 : event.at - this.#last
     this.#last = event.at
     if (this.#open.size > 0 && gap < LONGEST_GAP_MS) this.timing[this.#writing.size ? 'writingMs' : 'readingMs'] += gap
+    if (event.type === 'pause') return
 
     if (event.type === 'call-queued' && event.purpose === 'review' && event.pass === 1) this.timing.readings += 1
     if (event.type === 'call-queued') this.#open.add(event.call)

@@ -115,6 +115,9 @@ const ROSTER: readonly Reviewer[] = [
   },
 ]
 
+/** Their briefs are about wrong results, crashes, lost data and security holes, which is what a blocker is. */
+export const findsBlockers = (name: string): boolean => ['correctness', 'domain', 'security', 'database'].includes(name)
+
 const MOST_REVIEWERS: Readonly<Record<Effort, number>> = { quick: 2, standard: 4, deep: Number.POSITIVE_INFINITY }
 
 const added = ({ reviewers }: ProjectContext): Reviewer[] =>

@@ -14,6 +14,7 @@ export async function runTests(run: Run, changed?: { path: string; text: string 
   if (!run.testBench || state.testRuns[0]?.outcome === 'error') return null
   const texts = new Map(run.plan.files.map((file) => [file.path, revisedText(file, state.edits)]))
   if (changed) texts.set(changed.path, changed.text)
+  await run.pause?.waiting()
   return run.testBench.run(texts, run.signal)
 }
 

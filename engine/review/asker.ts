@@ -4,32 +4,50 @@ import pLimit from 'p-limit'
 import { z } from 'zod'
 import type { AnswerSchema, Call, CallProgress, Completion, Model } from '../../models/model'
 import { CrosscheckError, describeIssues, messageOf } from '../../shared/errors'
-import { NO_USAGE } from '../../shared/model'
+import { NO_USAGE, type Purpose } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import { giveWay } from '../give-way'
 import type { CallStore } from '../history/calls'
 import type { Journal } from '../journal'
 import type { Question } from '../prompts/question'
+import type { Pause } from './pause'
+import { OUT_OF_TIME, type TimeLimit } from './time-limit'
+import { Turns } from './turns'
 import type { View } from './view'
 
 export type Reply<Answer> =
   | { readonly ok: true; readonly answer: Answer }
   | { readonly ok: false; readonly failure: string /** Whatever was written. */; readonly text: string }
 
-type Setting = Pick<View, 'pass' | 'context'>
+type Setting = Pick<View, 'pass' | 'context' | 'isUrgent'>
+
+interface AskerOptions {
+  readonly store?: CallStore
+  readonly pause?: Pause
+  readonly limit?: TimeLimit
+}
+
+/** Waiting calls go in this order, and the urgent ones of each step before its others. */
+const STEPS: Readonly<Record<Purpose, number>> = { review: 0, verify: 1, revise: 2, judge: 2, rate: 3 }
 
 /** Puts questions to the model: one key, one seed and one set of events for each call. */
 export class Asker {
   readonly #replies = new Map<string, Promise<Reply<unknown>>>()
   readonly #inTurn = pLimit(1)
+  readonly #turns: Turns
 
   constructor(
     readonly model: Model,
     private readonly request: Pick<ReviewRequest, 'effort' | 'seed'>,
     private readonly journal: Journal,
     private readonly signal: AbortSignal,
-    private readonly store?: CallStore,
-  ) {}
+    private readonly options: AskerOptions = {},
+  ) {
+    // A local model gets its next calls ahead, to have them ready. But a call that is handed over cannot be overtaken,
+    // which matters under a time limit, and an endpoint would send it in spite of a pause.
+    const { backend, parallel } = model.info
+    this.#turns = new Turns(backend === 'endpoint' || options.limit ? parallel : 2 * parallel, options.pause)
+  }
 
   /** A failed call is tried once more, with another seed. Rejects only when the review is stopped. */
   async ask<Answer>(setting: Setting, question: Question<Answer>): Promise<Reply<Answer>> {
@@ -46,7 +64,11 @@ export class Asker {
     return reply
   }
 
-  #begin<Answer>({ pass, context }: Setting, question: Question<Answer>, attempt: number): Promise<Reply<Answer>> {
+  #begin<Answer>(
+    { pass, context, isUrgent }: Setting,
+    question: Question<Answer>,
+    attempt: number,
+  ): Promise<Reply<Answer>> {
     const { info, profile } = this.model
     const call = {
       prompt: { ...context, ask: question.text },
@@ -67,13 +89,21 @@ export class Asker {
     if (known) return known
     this.journal.emit({ type: 'call-queued', call: key, pass, purpose: question.purpose, label: question.label })
     const firstKey = attempt === 1 ? key : keyOf(digestOf(1))
-    const reply = this.#answer(key, firstKey, { ...call, seed: digest.readUInt32BE() }, question)
+    const rank = 2 * STEPS[question.purpose] + (isUrgent ? 0 : 1)
+    const reply = this.#answer(key, firstKey, { ...call, seed: digest.readUInt32BE() }, question, rank)
     this.#replies.set(key, reply)
     return reply
   }
 
-  async #answer<Answer>(key: string, firstKey: string, call: Call, question: Question<Answer>): Promise<Reply<Answer>> {
-    const { journal, signal, store } = this
+  async #answer<Answer>(
+    key: string,
+    firstKey: string,
+    call: Call,
+    question: Question<Answer>,
+    rank: number,
+  ): Promise<Reply<Answer>> {
+    const { journal, signal } = this
+    const { store, limit } = this.options
     let streamed = ''
     const onProgress = (progress: CallProgress) => {
       streamed += progress.answer
@@ -82,7 +112,9 @@ export class Asker {
     try {
       signal.throwIfAborted()
       const stored = store?.find(key)
-      const completion = stored ? replay(stored, onProgress) : await this.model.generate(call, { signal, onProgress })
+      const completion = stored
+        ? replay(stored, onProgress)
+        : await this.#turns.run(rank, () => this.#generate(call, question.purpose, onProgress))
       const reply = parseReply(completion, question)
       // A good second answer is kept as the first, so that the attempt which failed is not made again.
       store?.keep(reply.ok ? firstKey : key, completion, reply.ok)
@@ -90,12 +122,22 @@ export class Asker {
       journal.emit({ type: 'call-ended', call: key, usage, thoughtCut, failure: reply.ok ? null : reply.failure })
       return reply
     } catch (error) {
-      const failure = signal.aborted ? 'It was stopped.' : messageOf(error)
+      if (limit && error === OUT_OF_TIME && !signal.aborted) limit.hasCutReading = true
+      const failure = signal.aborted && signal.reason !== OUT_OF_TIME ? 'It was stopped.' : messageOf(error)
       const unanswered = !(error instanceof CrosscheckError && error.code === 'too-long')
       journal.emit({ type: 'call-ended', call: key, usage: NO_USAGE, thoughtCut: false, failure, unanswered })
       signal.throwIfAborted()
       return { ok: false, failure, text: streamed }
     }
+  }
+
+  #generate(call: Call, purpose: Purpose, onProgress: (progress: CallProgress) => void): Promise<Completion> {
+    const { pause, limit } = this.options
+    const generate = (signal: AbortSignal) => {
+      signal.throwIfAborted()
+      return this.model.generate(call, { signal, onProgress, paused: pause?.waiting })
+    }
+    return limit && purpose === 'review' ? limit.read(() => generate(limit.readingSignal)) : generate(this.signal)
   }
 }
 

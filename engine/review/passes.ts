@@ -6,7 +6,7 @@ import { together } from './asker'
 import { recheckFixes, traceToEdits } from './recheck'
 import { reduce } from './reduce'
 import { review } from './review'
-import { revise } from './revise'
+import { HeadStart, revise } from './revise'
 import { hasModel, isTrusted, type Run } from './run'
 import { searchForHabits } from './systemic'
 import { verify } from './verify'
@@ -14,19 +14,25 @@ import { Views } from './view'
 
 /** Returns the last views that were read. */
 export async function runPasses(run: Run): Promise<Views> {
-  let views = new Views(run, 1)
-  while ((await runPass(run, views)) && views.pass < run.request.passes && isTrusted(run)) {
-    views = new Views(run, views.pass + 1)
+  for (let pass = 1; ; pass++) {
+    const views = new Views(run, pass)
+    const headStart = new HeadStart(run, views)
+    const hasNewCode = await runPass(run, views, headStart).finally(() => headStart.settled())
+    if (run.limit?.hasCutReading) {
+      run.limit.runOut()
+      run.signal.throwIfAborted()
+    }
+    if (!hasNewCode || pass >= run.request.passes || !isTrusted(run)) return views
   }
-  return views
 }
 
 /** Returns whether there is new code worth another pass. */
-async function runPass(run: Run, views: Views): Promise<boolean> {
+async function runPass(run: Run, views: Views, headStart: HeadStart): Promise<boolean> {
   const { journal, request } = run
   const { pass } = views
   const stage = async <Result>(name: Stage, work: () => Result | Promise<Result>) => {
     await giveWay()
+    await run.pause?.waiting()
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })
     const result = await work()
@@ -47,7 +53,7 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
     await mapGently(reduce(journal.state, dismissed ?? new Map()), (event) => journal.emit(event))
   })
   const harm = await stage('verify', async () => {
-    await verify(run, views)
+    await verify(run, views, headStart.begin)
     return isTrusted(run) ? traceToEdits(run, views) : []
   })
 
@@ -57,7 +63,7 @@ async function runPass(run: Run, views: Views): Promise<boolean> {
     journal.emit({ type: 'stage', pass, stage: 'revise', status: 'skipped' })
     return false
   }
-  await stage('revise', () => revise(run, views, faults))
+  await stage('revise', () => revise(run, views, faults, headStart))
   const { edits, findings } = journal.state
   return edits.some((edit) => edit.pass === pass && edit.findings.some((id) => findings[id]?.tier !== 'NIT'))
 }

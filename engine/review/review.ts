@@ -1,22 +1,24 @@
 import { basename } from 'node:path'
-import { memoize, partition, sumBy, uniq } from 'es-toolkit'
+import { memoize, partition, sumBy, uniq, uniqBy } from 'es-toolkit'
 import { Allow, parse as parsePartialJson } from 'partial-json'
 import { z } from 'zod'
 import type { Report } from '../../shared/finding'
 import type { LineRange } from '../../shared/source'
-import { findingsThatAre } from '../../shared/state'
+import { findingsThatAre, hasFitModel } from '../../shared/state'
 import { count } from '../../shared/words'
 import { submittedLines } from '../editing/draft'
 import { type Span, spansOf } from '../editing/splices'
 import { mapGently } from '../give-way'
 import { withoutMarks } from '../prompts/excerpt'
 import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/review'
-import { reviewerNamed } from '../prompts/roster'
+import { findsBlockers, reviewerNamed } from '../prompts/roster'
 import { together } from './asker'
+import { SKEPTICS } from './drop-rule'
 import { locate } from './locate'
 import { askWithLookUps } from './look-up'
 import type { AskingRun } from './run'
 import { touchesChange } from './scope'
+import { OUT_OF_TIME } from './time-limit'
 import type { View, ViewedDraft, Views } from './view'
 
 interface Reading {
@@ -35,20 +37,27 @@ export async function review(run: AskingRun, views: Views): Promise<void> {
   const work = await mapGently(await views.toReview(), (view) => {
     const files = view.drafts.map(({ file }) => file)
     const applies = (agent: string) => request.agents || reviewerNamed(agent, plan.project).applies(files, plan.project)
-    return { view, agents: plan.agents.filter(applies) }
-  })
-  const pieces = work.map(async ({ view, agents }) => {
     const knownHere = known.filter((finding) => views.showing(finding) === view)
-    const own = agents.map((agent) => {
-      const reading = hearReviewer(run, view, agent, knownHere)
-      readings.get(agent)?.push(reading)
-      return reading
-    })
+    return { view, knownHere, agents: plan.agents.filter(applies), own: [] as Promise<Reading>[] }
+  })
+  // Short of time, the reviewers that find most blockers read every piece before the others read any.
+  const goesFirst = (agent: string) => !run.limit || findsBlockers(agent)
+  for (const isUrgent of [true, false]) {
+    for (const { view, knownHere, agents, own } of work) {
+      for (const agent of agents.filter((agent) => goesFirst(agent) === isUrgent)) {
+        const reading = hearReviewer(run, { ...view, isUrgent }, agent, knownHere)
+        readings.get(agent)?.push(reading)
+        own.push(reading)
+      }
+    }
+  }
+  const pieces = work.map(async ({ view, own }) => {
     const isRead = (await together(own)).every(({ failure }) => !failure)
     if (isRead && view.pass === 1) journal.emit({ type: 'piece-read', piece: view.piece })
   })
   const reviewers = [...readings].map(async ([agent, own]) => sumUp(run, views.pass, agent, await together(own)))
   await together([...pieces, ...reviewers])
+  run.limit?.keepBack(0)
 }
 
 function sumUp({ journal }: AskingRun, pass: number, agent: string, readings: readonly Reading[]): void {
@@ -65,7 +74,11 @@ function sumUp({ journal }: AskingRun, pass: number, agent: string, readings: re
   }
   const where = journal.state.pieces.length > 1 ? ` on ${failed.length} of ${count(readings.length, 'piece')}` : ''
   const causes = uniq(failed.map(({ failure }) => failure)).join(' ')
-  journal.emit({ type: 'reviewed', pass, agent, summary: `Failed${where}. ${causes}`, failed: true })
+  const isCut = causes === OUT_OF_TIME.message
+  const summary = isCut ? `Ran out of time${where}.` : `Failed${where}. ${causes}`
+  journal.emit({ type: 'reviewed', pass, agent, summary, failed: true })
+  // The review's ending gives this reason, once for all reviewers.
+  if (isCut) return
   journal.emit({ type: 'incomplete', reason: `The ${agent} reviewer failed${where} in pass ${pass}. ${causes}` })
 }
 
@@ -77,11 +90,13 @@ async function hearReviewer(run: AskingRun, view: View, agent: string, known: re
   const reply = await askWithLookUps(run, question, async (asked) => {
     const first = await asker.attempt(view, asked, 1)
     // A second try could come back with less, so it is made only when there is nothing to lose.
-    return first.ok || salvage(first.text).length > 0 ? first : asker.attempt(view, asked, 2)
+    const isFinal = first.ok || first.failure === OUT_OF_TIME.message || salvage(first.text).length > 0
+    return isFinal ? first : asker.attempt(view, asked, 2)
   })
 
   const problems = reply.ok ? reply.answer.findings : salvage(reply.text)
   for (const report of reportsOf(problems, view, agent)) journal.emit({ type: 'found', report })
+  keepTimeForSkeptics(run)
   if (!reply.ok) return { summary: '', found: problems.length, failure: reply.failure }
 
   const intent = reply.answer.intent.trim()
@@ -91,6 +106,16 @@ async function hearReviewer(run: AskingRun, view: View, agent: string, known: re
     journal.emit({ type: 'incomplete', reason })
   }
   return { summary: reply.answer.summary.trim(), found: problems.length }
+}
+
+/** Reports at one place are likely to merge, so they count once. */
+function keepTimeForSkeptics({ limit, journal, asker }: AskingRun): void {
+  if (!limit || !hasFitModel(journal.state)) return
+  const blockers = Object.values(journal.state.findings).filter(
+    ({ standing, tier, rule }) => standing.kind === 'found' && tier === 'BLOCKER' && !rule?.certain,
+  )
+  const places = uniqBy(blockers, ({ id, file, lines }) => (lines ? `${file}:${lines.line}` : id))
+  limit.keepBack(Math.ceil((places.length * SKEPTICS.BLOCKER.length) / asker.model.info.parallel))
 }
 
 /** The findings that were written whole before an answer broke off. */

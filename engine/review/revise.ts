@@ -1,22 +1,25 @@
-import { uniqBy } from 'es-toolkit'
+import { noop, uniqBy } from 'es-toolkit'
+import pLimit from 'p-limit'
 import type { Finding } from '../../shared/finding'
 import type { SourceFile } from '../../shared/source'
 import { confirmedFindings, editFor, verificationOf } from '../../shared/state'
 import { checkAnalysis } from '../editing/analysis-gates'
 import { type Change, draftOf, fits } from '../editing/draft'
+import { giveWay } from '../give-way'
 import { recheckQuestion } from '../prompts/recheck'
 import { accept, recordTests } from './accept'
 import { matchesBehind } from './analyse'
-import { together } from './asker'
 import { type Job, type Proposal, propose } from './propose'
 import { diffOf, type Fault } from './recheck'
 import { isTrusted, type Run } from './run'
-import { byPiece, draftIn, fileAt, type View, Views } from './view'
+import { byPiece, draftIn, fileAt, type View, Views, viewFor } from './view'
 
 interface Attempt extends Job {
   readonly triesLeft: number
   /** Its last edit met another at the same lines, which may have fixed this finding too. */
   readonly collided?: Change
+  /** The proposal of its first try, if that began during verification. */
+  readonly begun?: Promise<Proposal | null>
 }
 
 /** A downgraded or unverified finding gets advice only, and so does something that prose leaves out. */
@@ -26,8 +29,42 @@ function deservesEdit(run: Run, finding: Finding): boolean {
   return ['upheld', 'rule', 'none'].includes(verificationOf(finding))
 }
 
+/** Proposes each edit of the first pass as soon as its finding is settled. Later, a finding must be traced first. */
+export class HeadStart {
+  readonly proposals = new Map<string, Promise<Proposal | null>>()
+  readonly #inTurn = pLimit(1)
+
+  constructor(
+    private readonly run: Run,
+    private readonly views: Views,
+  ) {}
+
+  readonly begin = (id: string): void => {
+    const { run, views } = this
+    if (views.pass > 1 || !run.request.revise) return
+    const start = async () => {
+      const finding = run.journal.state.findings[id]
+      const isWanted = finding?.standing.kind === 'confirmed' && deservesEdit(run, finding)
+      return isWanted ? propose(run, viewFor(finding, views), { finding }) : null
+    }
+    const proposal = this.#inTurn(giveWay).then(start)
+    // `revise` meets the failure, unless the review has ended for another.
+    proposal.catch(noop)
+    this.proposals.set(id, proposal)
+  }
+
+  async settled(): Promise<void> {
+    await Promise.allSettled(this.proposals.values())
+  }
+}
+
 /** Stage 5. Edits are proposed at once, then accepted in the findings' order so that the result is repeatable. */
-export async function revise(run: Run, views: Views, faults: readonly Fault[]): Promise<void> {
+export async function revise(
+  run: Run,
+  views: Views,
+  faults: readonly Fault[],
+  { proposals }: HeadStart,
+): Promise<void> {
   const { journal } = run
   const repairs = faults.map(({ finding, edit, reason }) => ({ finding, repairs: edit, lastRejection: reason }))
   const fresh = byPiece(confirmedFindings(journal.state), views).flatMap((finding) =>
@@ -35,7 +72,7 @@ export async function revise(run: Run, views: Views, faults: readonly Fault[]): 
   )
   let pending: Attempt[] = uniqBy([...repairs, ...fresh], ({ finding }) => finding.id)
     .filter(({ finding }) => deservesEdit(run, finding))
-    .map((job) => ({ ...job, triesLeft: job.finding.tier === 'NIT' ? 1 : 2 }))
+    .map((job) => ({ ...job, triesLeft: job.finding.tier === 'NIT' ? 1 : 2, begun: proposals.get(job.finding.id) }))
 
   const fixed = new Set<string>()
   try {
@@ -69,18 +106,31 @@ async function reviseOnce(
   attempts: readonly Attempt[],
   fixed: Set<string>,
 ): Promise<Attempt[]> {
-  const { journal } = run
   const latest = new Views(run, views.pass)
-  const outcomes = await together(
-    attempts.map(async (attempt) => {
-      // The pass's own text is already evaluated; only a collision is worth reading the new one for.
-      const view = (attempt.collided ? latest : views).showing(attempt.finding)
-      return { attempt, proposal: (await fixedAlready(run, view, attempt)) ?? (await propose(run, view, attempt)) }
-    }),
-  )
+  const outcomes = attempts.map(async ({ begun, ...attempt }) => {
+    if (begun) return { attempt, proposal: await begun }
+    // The pass's own text is already evaluated; only a collision is worth reading the new one for.
+    const view = viewFor(attempt.finding, attempt.collided ? latest : views)
+    return { attempt, proposal: (await fixedAlready(run, view, attempt)) ?? (await propose(run, view, attempt)) }
+  })
+  const settled = Promise.allSettled(outcomes)
+  // The user's tests have a time limit, so they must not share the machine with the model.
+  if (run.testBench) await settled
+  return acceptInOrder(run, views.pass, outcomes, fixed).finally(() => settled)
+}
 
+/** Each as soon as those before it are decided, so a review that is cut off keeps the edits that were ready. */
+async function acceptInOrder(
+  run: Run,
+  pass: number,
+  outcomes: readonly Promise<{ attempt: Attempt; proposal: Proposal | null }>[],
+  fixed: Set<string>,
+): Promise<Attempt[]> {
+  const { journal } = run
   const again: Attempt[] = []
-  for (const { attempt, proposal } of outcomes) {
+  for (const outcome of outcomes) {
+    const { attempt, proposal } = await outcome
+    await giveWay()
     if (!proposal) continue
     const { finding, triesLeft } = attempt
     const draft = draftOf(fileAt(run, finding.file), journal.state.edits)
@@ -88,7 +138,7 @@ async function reviseOnce(
       again.push({ ...attempt, collided: proposal.change })
       continue
     }
-    const rejection = 'gate' in proposal ? proposal : await accept(run, views.pass, draft, finding, proposal)
+    const rejection = 'gate' in proposal ? proposal : await accept(run, pass, draft, finding, proposal)
     if (!rejection) {
       fixed.add(finding.id)
       continue

@@ -1,7 +1,7 @@
 import type { Lease, Model, OpenOptions } from '../../models/model'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
-import { INTERRUPTED, isInterrupted } from '../../shared/history'
+import { INTERRUPTED, isInterrupted, isOutOfTime } from '../../shared/history'
 import { type Fitness, NO_USAGE } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import { findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
@@ -19,16 +19,19 @@ import { analysing } from './analyse'
 import { Asker } from './asker'
 import { type Opinion, rate, ratingOf } from './confidence'
 import { runPasses } from './passes'
+import type { Pause } from './pause'
 import { divide, roomFor, TYPICAL_MODEL } from './pieces'
 import { revertSuspects } from './recheck'
 import { reduce } from './reduce'
 import type { Run } from './run'
+import { OUT_OF_TIME, TimeLimit } from './time-limit'
 import { aggregate } from './verdict'
 import { settle } from './verify'
 
 export interface Surroundings {
   readonly journal: Journal
   readonly signal: AbortSignal
+  readonly pause?: Pause
   readonly analysers: Analysers
   /** Absent where the user's own dismissals have no say, as in a measurement. */
   readonly dismissals?: Dismissals
@@ -45,7 +48,9 @@ export const QUITTING = new DOMException('Crosscheck is closing.', 'AbortError')
 
 /** Never rejects: however the review ends, that is its last event. A journal that has a plan is resumed from it. */
 export async function runReview(request: ReviewRequest, surroundings: Surroundings): Promise<ReviewState> {
-  const { journal, signal, analysers } = surroundings
+  const { journal, analysers, pause, calls: store } = surroundings
+  const limit = request.maxTime === undefined ? undefined : new TimeLimit(request.maxTime, surroundings.signal, pause)
+  const { signal } = limit ?? surroundings
   const opening: OpenOptions = { signal, onProgress: (progress) => journal.emit({ type: 'model-progress', progress }) }
   let ending: Ending = { kind: 'done' }
   let lease: Lease | null = null
@@ -60,13 +65,15 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
     lease = await surroundings.openModel(opening)
     if (storedPlan) journal.emit({ type: 'replaying' })
     const model = lease?.model
-    const asker = model ? new Asker(model, request, journal, signal, surroundings.calls) : null
+    const asker = model ? new Asker(model, request, journal, signal, { store, pause, limit }) : null
     if (model) journal.emit({ type: 'model-ready', model: model.info })
     const run: Run = {
       request,
       plan,
       journal,
       signal,
+      pause,
+      limit,
       asker,
       testBench,
       dismissals: surroundings.dismissals,
@@ -76,19 +83,28 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
     }
     await divideInput(run)
     const id = lease?.id ?? null
-    const fitness = await checkModel(model, request, { ...opening, id, advice: surroundings.adviceInsteadOf(id) })
+    const fitness = await checkModel(model, request, {
+      ...opening,
+      pause,
+      id,
+      advice: surroundings.adviceInsteadOf(id),
+    })
     journal.emit({ type: 'model-checked', fitness })
     if (!hasFitModel(journal.state)) journal.emit({ type: 'incomplete', reason: fitness.reason })
 
     await recordTests(run)
+    // Only now: nothing before this is kept half done, so a limit that counted it might never let a review begin.
+    limit?.start()
     const views = await runPasses(run)
     journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
     conclude(journal, await rate(run, views))
   } catch (error) {
     if (!signal.aborted) ending = { kind: 'failed', failure: toFailure(error) }
+    else if (signal.reason === OUT_OF_TIME) ending = { kind: 'stopped', outOfTime: true }
     else ending = signal.reason === QUITTING ? INTERRUPTED : { kind: 'stopped' }
     keepWhatWasFound(journal, ending)
   }
+  limit?.dispose()
   lease?.release()
   await Promise.allSettled([testBench?.dispose()])
   journal.emit({ type: 'ended', ending })
@@ -105,7 +121,17 @@ export function endInterrupted(journal: Journal): void {
   journal.emit({ type: 'ended', ending: INTERRUPTED })
 }
 
-function reasonFor(ending: Ending): string {
+function outOfTimeReason({ request, usage }: ReviewState): string {
+  const cause = `The time limit of ${count(request?.maxTime ?? 0, 'second')}`
+  if (usage.outputTokens === 0) return `${cause} ran out before the model finished a new answer. Give it longer.`
+  const how = request?.cache
+    ? 'Resume it in the app, or run the same command again'
+    : 'Resume it in the app, or run the command again without --no-cache'
+  return `${cause} was too short for the whole review. ${how}: the answers so far are kept.`
+}
+
+function reasonFor(ending: Ending, state: ReviewState): string {
+  if (isOutOfTime(ending)) return outOfTimeReason(state)
   if (ending.kind === 'failed') return `The review failed. ${ending.failure.message}`
   return isInterrupted(ending) ? 'The review was interrupted.' : 'The review was stopped.'
 }
@@ -127,8 +153,8 @@ function conclude(journal: Journal, opinion: Opinion | null): void {
 }
 
 function keepWhatWasFound(journal: Journal, ending: Ending): void {
-  if (journal.state.passes.length === 0) return
-  const reason = reasonFor(ending)
+  if (journal.state.passes.length === 0 && !isOutOfTime(ending)) return
+  const reason = reasonFor(ending, journal.state)
   journal.emit({ type: 'incomplete', reason })
   for (const event of reduce(journal.state, new Map())) journal.emit(event)
   for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {

@@ -7,7 +7,9 @@ import type { TestBench } from '../proof/test-bench'
 import type { Dismissals } from '../triage/dismissals'
 import type { Analyse } from './analyse'
 import type { Asker } from './asker'
+import type { Pause } from './pause'
 import type { Room } from './pieces'
+import type { TimeLimit } from './time-limit'
 
 /** What every stage of one review works with. */
 export interface Run {
@@ -15,6 +17,8 @@ export interface Run {
   readonly plan: Plan
   readonly journal: Journal
   readonly signal: AbortSignal
+  readonly pause: Pause | undefined
+  readonly limit: TimeLimit | undefined
   readonly analyse: Analyse
   readonly room: Room
   readonly dismissals: Dismissals | undefined

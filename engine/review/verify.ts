@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit'
 import { byTier, type Finding, type Verification, Vote } from '../../shared/finding'
 import { findingsThatAre } from '../../shared/state'
 import type { Journal } from '../journal'
@@ -6,16 +7,20 @@ import { together } from './asker'
 import { applyDropRule, SKEPTICS } from './drop-rule'
 import { askWithLookUps } from './look-up'
 import { type AskingRun, isTrusted, type Run } from './run'
-import { byPiece, type View, type Views } from './view'
+import { byPiece, type View, type Views, viewFor } from './view'
 
 /** Stage 3: skeptics try to refute each finding, none seeing another's vote. */
-export async function verify(run: Run, views: Views): Promise<void> {
+export async function verify(run: Run, views: Views, onSettled?: (finding: string) => void): Promise<void> {
   // Asked once: reading the state between one finding's events and the next's would fold it each time.
   const trusted = isTrusted(run) ? run : null
+  const findings = byPiece(findingsThatAre(run.journal.state, 'merged'), views)
   await together(
-    byPiece(findingsThatAre(run.journal.state, 'merged'), views).map(async (finding) => {
-      settle(run.journal, finding, await verificationFor(trusted, views.showing(finding), finding))
-    }),
+    partition(findings, ({ tier }) => tier === 'BLOCKER')
+      .flat()
+      .map(async (finding) => {
+        settle(run.journal, finding, await verificationFor(trusted, viewFor(finding, views), finding))
+        onSettled?.(finding.id)
+      }),
   )
 }
 

@@ -20,6 +20,8 @@ export interface View {
   readonly piece: number
   readonly drafts: readonly ViewedDraft[]
   readonly context: Context
+  /** Its calls are about a blocker, or likely to find one, so they go before others of their kind. */
+  readonly isUrgent?: boolean
 }
 
 export function fileAt({ plan }: Pick<Run, 'plan'>, path: string): SourceFile {
@@ -95,6 +97,11 @@ export class Views {
     return view
   }
 }
+
+export const viewFor = (finding: Report, views: Views): View => ({
+  ...views.showing(finding),
+  isUrgent: finding.tier === 'BLOCKER',
+})
 
 /** Calls about one piece share their code, so they are best made together. */
 export const byPiece = <Item extends Report>(findings: readonly Item[], views: Views): Item[] =>

@@ -43,6 +43,8 @@ export async function stopReview(): Promise<void> {
   if (review) await ask(host.stopReview({ review }))
 }
 
+export const setPaused = (review: string, paused: boolean) => ask(host.pauseReview({ review, paused }))
+
 export async function openModel(kind: 'file' | 'folder'): Promise<void> {
   showPanel('models')
   await ask(host.openModel(kind))

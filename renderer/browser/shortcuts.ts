@@ -5,6 +5,7 @@ const WITH_COMMAND: Partial<Record<string, Command>> = { Enter: 'start-review', 
 /** A browser keeps these for itself when they come with ⌘ or Ctrl. By `code`, since ⌥ changes the letter. */
 const WITH_OPTION: Partial<Record<string, Command>> = {
   KeyN: 'new-review',
+  KeyP: 'pause-review',
   KeyM: 'show-models',
   Comma: 'show-settings',
   Digit1: 'show-board',

@@ -14,6 +14,7 @@ import { Badge } from '../ui/Badge'
 import { Button, IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { clearInput, editText, pickInputs, startReview } from './actions'
+import { BatteryOffer } from './BatteryOffer'
 import { Changes } from './Changes'
 import { type Draft, hasInput } from './draft'
 import { Invitation } from './Invitation'
@@ -133,6 +134,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
           </Notice>
         )}
         {!(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}
+        {hasModel && !remote && <BatteryOffer effort={draft.effort} />}
         <Surroundings draft={draft} />
         <textarea
           rows={2}

@@ -1,5 +1,6 @@
-import { xor } from 'es-toolkit'
+import { uniq, xor } from 'es-toolkit'
 import type { Preview } from '../../shared/calls/inputs'
+import { count } from '../../shared/words'
 import { changeDraft } from '../app/actions'
 import { reviewerName } from '../review/wording'
 import { Button } from '../ui/Button'
@@ -8,8 +9,8 @@ import type { Draft } from './draft'
 import { Switch } from './Switch'
 
 /** How many of the folded options are in force, so that none acts unseen. */
-export const countMore = ({ agents, revise, trustModel, testCommand, selection }: Draft): number =>
-  [agents.length, !revise, trustModel, selection && testCommand.trim()].filter(Boolean).length
+export const countMore = ({ agents, revise, trustModel, maxTime, testCommand, selection }: Draft): number =>
+  [agents.length, !revise, trustModel, maxTime, selection && testCommand.trim()].filter(Boolean).length
 
 function ReviewerChoice({ agents, preview }: { agents: readonly string[]; preview: Preview | null }) {
   const chosen = agents.length ? agents : (preview?.reviewers ?? [])
@@ -36,6 +37,26 @@ function ReviewerChoice({ agents, preview }: { agents: readonly string[]; previe
   )
 }
 
+const TIME_LIMITS = [1, 2, 5, 10, 20, 30, 60].map((minutes) => minutes * 60)
+
+function TimeLimit({ maxTime }: Pick<Draft, 'maxTime'>) {
+  // A review that came from the command may have any limit.
+  const limits = uniq([...TIME_LIMITS, maxTime ?? []].flat()).sort((a, b) => a - b)
+  return (
+    <label className="switch row option" title="Blockers come first. A review that runs out of time can be resumed">
+      Time limit
+      <select value={maxTime ?? ''} onChange={({ target }) => changeDraft({ maxTime: Number(target.value) || null })}>
+        <option value="">None</option>
+        {limits.map((seconds) => (
+          <option key={seconds} value={seconds}>
+            {seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute')}
+          </option>
+        ))}
+      </select>
+    </label>
+  )
+}
+
 export function More({ draft, preview }: { draft: Draft; preview: Preview | null }) {
   return (
     <section className="compose-more" aria-label="More options">
@@ -51,6 +72,7 @@ export function More({ draft, preview }: { draft: Draft; preview: Preview | null
         >
           Trust this model
         </Switch>
+        <TimeLimit maxTime={draft.maxTime} />
       </div>
       <Field
         label="Test command"

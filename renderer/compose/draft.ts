@@ -24,6 +24,8 @@ export interface Draft {
   readonly revise: boolean
   readonly trustModel: boolean
   readonly testCommand: string
+  /** In seconds; null for no limit. */
+  readonly maxTime: number | null
 }
 
 /** All that belongs to one input, and must not carry over to the next. */
@@ -47,6 +49,7 @@ export const BLANK_DRAFT: Draft = {
   passes: 2,
   revise: true,
   trustModel: false,
+  maxTime: null,
 }
 
 export function inputOf(opened: Exclude<Opened, { kind: 'model' }>): Partial<Draft> {
@@ -76,6 +79,7 @@ export const requestOf = (draft: Draft): Request => ({
   agents: draft.agents.length ? [...draft.agents] : undefined,
   revise: draft.revise,
   trustModel: draft.trustModel,
+  maxTime: draft.maxTime ?? undefined,
   testCommand: (draft.selection && draft.testCommand.trim()) || undefined,
 })
 
@@ -89,6 +93,7 @@ export const draftOf = ({
   agents,
   revise,
   trustModel,
+  maxTime,
   test,
 }: ReviewRequest): Draft => ({
   ...NO_INPUT,
@@ -101,5 +106,6 @@ export const draftOf = ({
   agents: agents ?? [],
   revise,
   trustModel,
+  maxTime: maxTime ?? null,
   testCommand: test?.command ?? '',
 })

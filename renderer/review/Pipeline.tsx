@@ -6,8 +6,9 @@ import { type Status, StatusIcon } from '../ui/StatusIcon'
 import { capitalised } from '../ui/tone'
 import { useReviewsAhead } from './queue'
 
-function statusOf({ passes, ending }: ReviewState, pass: number, stage: Stage): Status {
+function statusOf({ passes, ending, pausedAt }: ReviewState, pass: number, stage: Stage): Status {
   const status = passes[pass - 1]?.stages[stage]
+  if (status === 'running' && pausedAt !== null) return 'paused'
   if (!ending) return status ?? 'waiting'
   if (status === 'running') return ending.kind === 'failed' ? 'failed' : 'stopped'
   return status ?? 'skipped'

@@ -1,9 +1,9 @@
-import { Pencil, Square } from 'lucide-react'
+import { Pause, Pencil, Play, Square } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Activity } from '../activity/Activity'
-import { stopReview } from '../app/actions'
+import { setPaused, stopReview } from '../app/actions'
 import { useCommand } from '../app/commands'
 import { BoardTab } from '../board/BoardTab'
 import { NO_FILTER } from '../board/columns'
@@ -28,6 +28,17 @@ import { Summary } from './Summary'
 import { DOMAIN_NAMES, describeSize, outcomeOf, titleOf } from './wording'
 import './review.css'
 
+function PauseButton({ review: { id, pausedAt } }: { review: ReviewState }) {
+  const isPaused = pausedAt !== null
+  const toggle = () => setPaused(id, !isPaused)
+  useCommand('pause-review', toggle)
+  return (
+    <Button icon={isPaused ? Play : Pause} onClick={toggle}>
+      {isPaused ? 'Continue' : 'Pause'}
+    </Button>
+  )
+}
+
 function TitleBar({ review }: { review: ReviewState }) {
   const { plan, request } = review
   const subject = useMemo(() => {
@@ -43,6 +54,7 @@ function TitleBar({ review }: { review: ReviewState }) {
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
       <KeyHelp />
       <ExportMenu review={review} />
+      {!review.ending && !review.isQueued && <PauseButton review={review} />}
       {review.ending ? (
         <Button key="edit" icon={Pencil} onClick={() => reviewAgain(review)}>
           Edit and review again
@@ -131,7 +143,7 @@ function Progress({ review }: { review: ReviewState }) {
 export function ReviewView({ review }: { review: ReviewState }) {
   const { ending, passes } = review
   return (
-    <div className="screen">
+    <div className="screen" data-paused={review.pausedAt !== null}>
       <TitleBar review={review} />
       <div className="review-body">
         <div className="review-notices">

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react'
-import type { ReviewState } from '../../shared/state'
+import { elapsedMs, type ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Facts } from '../ui/Facts'
 import { sparklinePoints, speedOf } from './speed'
@@ -10,14 +10,15 @@ const WIDTH = 96
 const HEIGHT = 15
 const SECONDS_DRAWN = 48
 
-function Elapsed({ review: { startedAt, updatedAt, ending } }: { review: ReviewState }) {
+function Elapsed({ review }: { review: ReviewState }) {
+  const { startedAt, updatedAt, ending } = review
   const [now, setNow] = useState(Date.now)
   useEffect(() => {
     if (ending) return undefined
     const timer = setInterval(() => setNow(Date.now()), 1000)
     return () => clearInterval(timer)
   }, [ending])
-  return describeDuration(startedAt && (ending ? updatedAt : now) - startedAt)
+  return describeDuration(startedAt && elapsedMs(review, Math.max(now, updatedAt)))
 }
 
 export function Throughput({ review }: { review: ReviewState }) {

@@ -2,6 +2,7 @@ import { type ReviewState, tokensPerSecond } from '../../shared/state'
 
 /** The recent speed while a review runs; afterwards, the mean over the seconds in which the model wrote. */
 export function speedOf(review: ReviewState): number {
+  if (review.pausedAt !== null) return 0
   if (!review.ending) return tokensPerSecond(review)
   const writing = review.tokensBySecond.filter((tokens) => tokens > 0)
   return writing.length ? writing.reduce((sum, tokens) => sum + tokens) / writing.length : 0

@@ -48,12 +48,13 @@ function doing({ isQueued, plan, model, fitness, passes }: ReviewState): string 
 /** Where a review stands, in a word or two. One that failed or was stopped never reads as approved. */
 export function outcomeOf(review: ReviewState): Mark {
   const { ending, verdict } = review
+  if (review.pausedAt !== null) return { word: 'Paused', tone: 'neutral' }
   if (!ending) return { word: doing(review), tone: 'accent' }
   if (ending.kind === 'failed') {
     const isRefusal = ['usage', 'input', 'too-long'].includes(ending.failure.code)
     return { word: isRefusal ? 'Not reviewed' : 'Failed', tone: 'danger' }
   }
-  if (ending.kind === 'stopped')
+  if (ending.kind === 'stopped' && !ending.outOfTime)
     return ending.interrupted ? { word: 'Interrupted', tone: 'warning' } : { word: 'Stopped', tone: 'neutral' }
   return VERDICTS[verdict ?? 'INCOMPLETE']
 }

@@ -55,7 +55,7 @@ const Item = memo(({ entry, isShown, isTabStop }: ItemProps) => {
         {entry.ending ? (
           <span className="dot" data-tone={entry.tone} />
         ) : (
-          <StatusIcon status={entry.isQueued ? 'waiting' : 'running'} />
+          <StatusIcon status={entry.isQueued ? 'waiting' : entry.isPaused ? 'paused' : 'running'} />
         )}
         <span className="truncate">{entry.word}</span>
       </span>

@@ -1,5 +1,5 @@
 import { Play } from 'lucide-react'
-import { canResume, isInterrupted } from '../../shared/history'
+import { canResume, isInterrupted, isOutOfTime } from '../../shared/history'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Button } from '../ui/Button'
@@ -8,6 +8,7 @@ import { askToResume } from './actions'
 
 function whatHappened({ ending, unanswered }: ReviewState): string {
   if (isInterrupted(ending)) return 'Crosscheck closed before this review ended.'
+  if (isOutOfTime(ending)) return 'This review ran out of time, and can have as long again.'
   if (ending?.kind === 'stopped') return 'This review did not run to its end.'
   if (ending?.kind === 'failed') return 'This review failed. It can carry on once the problem below is fixed.'
   return `The model left ${count(unanswered, 'call')} unanswered.`

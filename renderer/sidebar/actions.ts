@@ -1,5 +1,5 @@
 import { summaryOf } from '../../shared/history'
-import { ask, show } from '../app/actions'
+import { ask, setPaused, show } from '../app/actions'
 import { host } from '../app/host'
 import { useApp } from '../app/store'
 import { type Entry, entriesOf } from './entries'
@@ -61,10 +61,11 @@ export async function deleteReview(id: string): Promise<void> {
   await refreshHistory()
 }
 
-export async function showMenuFor({ id, ending, canResume, isElsewhere }: Entry): Promise<void> {
+export async function showMenuFor({ id, ending, canResume, isElsewhere, isQueued, isPaused }: Entry): Promise<void> {
   const choice = await ask(
     host.contextMenu([
       { id: 'open', label: 'Open' },
+      ...(ending || isQueued ? [] : [{ id: 'pause', label: isPaused ? 'Continue' : 'Pause', enabled: !isElsewhere }]),
       ending
         ? { id: 'resume', label: 'Resume', enabled: canResume }
         : { id: 'stop', label: 'Stop', enabled: !isElsewhere },
@@ -73,6 +74,7 @@ export async function showMenuFor({ id, ending, canResume, isElsewhere }: Entry)
   )
   if (choice === 'open') show(id)
   else if (choice === 'resume') await askToResume(id)
+  else if (choice === 'pause') await setPaused(id, !isPaused)
   else if (choice === 'stop') await ask(host.stopReview({ review: id }))
   else if (choice === 'delete') askToDelete(id)
 }

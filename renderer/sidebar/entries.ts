@@ -24,6 +24,7 @@ function entryOf(listed: ListedReview, held: Reviews): Entry {
   const { id, ending, verdict, isQueued, isElsewhere } = review
   if (ending) return { ...review, ...outcomeOf({ ...emptyReview(id), ending, verdict }) }
   if (isQueued) return { ...review, word: 'Queued', tone: 'neutral' }
+  if (review.isPaused) return { ...review, word: 'Paused', tone: 'neutral' }
   if (isElsewhere) return { ...review, word: 'Running in a terminal', tone: 'accent' }
   return { ...review, ...(isCurrent ? outcomeOf(state) : { word: 'Running', tone: 'accent' }) }
 }

@@ -1,8 +1,9 @@
-import { Check, CircleDashed, CircleStop, LoaderCircle, Minus, X } from 'lucide-react'
+import { Check, CircleDashed, CirclePause, CircleStop, LoaderCircle, Minus, X } from 'lucide-react'
 
 const LOOKS = {
   waiting: { icon: CircleDashed, tone: 'neutral' },
   running: { icon: LoaderCircle, tone: 'accent' },
+  paused: { icon: CirclePause, tone: 'neutral' },
   done: { icon: Check, tone: 'success' },
   skipped: { icon: Minus, tone: 'neutral' },
   stopped: { icon: CircleStop, tone: 'neutral' },

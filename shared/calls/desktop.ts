@@ -9,7 +9,7 @@ export type Panel = 'models' | 'settings' | 'diagnostics'
 export type Command =
   | `show-${Panel}`
   | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'coverage' | 'activity'}`
-  | `${'new' | 'start' | 'stop' | 'resume' | 'delete' | 'next' | 'previous'}-review`
+  | `${'new' | 'start' | 'stop' | 'pause' | 'resume' | 'delete' | 'next' | 'previous'}-review`
   | `open-${'file' | 'repository' | 'model'}`
   | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open'}-finding`
   | `${'accept' | 'reject'}-edit`
@@ -29,6 +29,8 @@ export const DESKTOP_CALLS = {
   contextMenu: call<string | null>().takes(z.array(MenuItem)),
   /** The commands that the page would answer now. The menu bar greys out the others. */
   enableCommands: call<void>().takes(z.array(z.string())),
+  /** False if the host cannot tell. */
+  isOnBattery: call<boolean>().takes(z.void()),
   /** Null if the host has none. */
   preferences: call<Preferences | null>().takes(z.void()),
   setPreferences: call<void>().takes(Preferences),
@@ -36,6 +38,8 @@ export const DESKTOP_CALLS = {
 
 export interface DesktopPushes {
   command: Command
+  /** Whether the machine is on battery now. */
+  battery: boolean
   /** The id of a review to put on show. */
   reveal: string
   /** What went wrong with something that the user did outside the page, such as a drop on the Dock. */

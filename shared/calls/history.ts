@@ -23,6 +23,7 @@ export const HISTORY_CALLS = {
   reviews: call<Listing>().takes(HistoryQuery.prefault({})),
   review: call<ReviewState>().takes(OneReview),
   stopReview: call<void>().takes(OneReview),
+  pauseReview: call<void>().takes(OneReview.extend({ paused: z.boolean() })),
   resumeReview: call<void>().takes(OneReview),
   deleteReview: call<void>().takes(OneReview),
 }
