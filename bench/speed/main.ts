@@ -6,10 +6,11 @@ import { table } from '../eval/table'
 import { analysers } from './analysers'
 import { type Bench, CannotRun, DECIMALS, type Figure } from './bench'
 import { planning } from './planning'
+import { projection } from './projection'
 import { race } from './race'
 import { window } from './window'
 
-const BENCHES: Record<string, Bench> = { planning, analysers, window, race }
+const BENCHES: Record<string, Bench> = { planning, analysers, window, race, projection }
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[benches...]', 'all by default').choices(Object.keys(BENCHES)))

@@ -45,8 +45,18 @@ test('shared text is read once, and a copied or rewound state answers like a fre
   for (const { answer, usage } of reused) {
     expect(answer).toBe(fresh?.answer)
     expect(usage.cachedTokens).toBeGreaterThan(model.countTokens(same.prompt.shared))
-    expect(usage.promptTokens - usage.cachedTokens).toBeGreaterThan(model.countTokens(same.prompt.ask))
+    expect(usage.cachedTokens).toBeLessThan(usage.promptTokens)
   }
+})
+
+test('the beginning that a question shares with the last is not read again', async () => {
+  const start = 'Answer in one short sentence, and name the function that you are speaking of.'
+  const about = (name) => call({ system: 'Two questions.', shared: code('add', 4), ask: `${start} What is ${name}?` })
+  const fresh = await model.generate(about('add_1'), running)
+  await model.generate(about('add_2'), running)
+  const { answer, usage } = await model.generate(about('add_1'), running)
+  expect(answer).toBe(fresh.answer)
+  expect(usage.promptTokens - usage.cachedTokens).toBeLessThan(model.countTokens(start))
 })
 
 test('a seed repeats its answer, and another seed gives another', async () => {

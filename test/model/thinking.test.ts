@@ -1,6 +1,7 @@
-import { mkdtemp, readdir, readFile, rm, writeFile } from 'node:fs/promises'
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { getLlama, LlamaContextSequence, resolveChatWrapper } from 'node-llama-cpp'
 import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { inspectGguf } from '../../models/gguf-file'
@@ -16,7 +17,12 @@ async function scratch() {
 
 describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and template", () => {
   const host = suiteHost()
-  const acquire = async (path) => host.acquire(await inspectGguf(path), {}, opening)
+  let held = 0
+  const acquire = async (path) => {
+    const acquired = await host.acquire(await inspectGguf(path), {}, opening)
+    held++
+    return acquired
+  }
   let model: Model
   beforeAll(async () => {
     model = await acquire(TOY_MODEL)
@@ -60,6 +66,7 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
   })
 
   test.each([false, true])('the prefix is handed on and its file removed (checkpoints: %s)', async (checkpoints) => {
+    await model.forget()
     const folder = await scratch()
     vi.stubEnv('TMPDIR', folder)
     vi.spyOn(LlamaContextSequence.prototype, 'needsCheckpoints', 'get').mockReturnValue(checkpoints)
@@ -70,11 +77,70 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
       expect(answer).toBe(fresh?.answer)
       expect(usage.cachedTokens).toBeGreaterThan(model.countTokens(code('f', 6)))
     }
-    expect(saves.mock.calls[0]?.[0]).toContain(folder)
+    const [file] = saves.mock.calls[0]
+    expect(file).toContain(folder)
+    expect((await stat(dirname(file))).mode & 0o077).toBe(0)
+    await model.forget()
     expect(await readdir(folder)).toEqual([])
   })
 
+  test.each([false, true])('a piece that every slot has left is not read again (checkpoints: %s)', async (needed) => {
+    vi.spyOn(LlamaContextSequence.prototype, 'needsCheckpoints', 'get').mockReturnValue(needed)
+    const [fresh] = await together(1, `First piece, ${needed}.`)
+    await together(4, `Second piece, ${needed}.`)
+    const [again] = await together(1, `First piece, ${needed}.`)
+    expect(again.answer).toBe(fresh.answer)
+    expect(again.usage.cachedTokens).toBeGreaterThan(model.countTokens(code('f', 6)))
+  })
+
+  test('a saved state that has been removed is read again', async () => {
+    const saves = vi.spyOn(LlamaContextSequence.prototype, 'saveStateToFile')
+    const [fresh] = await together(1, 'Lost.')
+    await together(4, 'Other.')
+    await rm(saves.mock.calls[0][0])
+    const [again] = await together(1, 'Lost.')
+    expect(again.answer).toBe(fresh.answer)
+    expect(again.usage.cachedTokens).toBeLessThan(10)
+  })
+
+  test('a paused call writes nothing, goes on to the same answer, and can be stopped', async () => {
+    const asked = call({ system: 'Pause.' }, { schema: VOTE })
+    const pausing = (signal) => {
+      const watch = { tokens: 0, isWaiting: false, goOn: null }
+      let pause = new Promise((resolve) => {
+        watch.goOn = () => {
+          pause = undefined
+          resolve()
+        }
+      })
+      watch.done = model.generate(asked, {
+        signal,
+        onProgress({ tokens }) {
+          watch.tokens += tokens
+        },
+        paused() {
+          watch.isWaiting = watch.tokens >= 3
+          return watch.isWaiting ? pause : undefined
+        },
+      })
+      return watch
+    }
+    const controller = new AbortController()
+    const stopped = pausing(controller.signal)
+    await vi.waitUntil(() => stopped.isWaiting)
+    controller.abort()
+    await expect(stopped.done).rejects.toThrow()
+
+    const continued = pausing(running.signal)
+    await vi.waitUntil(() => continued.isWaiting)
+    await sleep(100)
+    expect(continued.tokens).toBe(3)
+    continued.goOn()
+    expect((await continued.done).answer).toBe((await model.generate(asked, running)).answer)
+  })
+
   test('with nowhere to write the state, each call reads the prefix itself', async () => {
+    await model.forget()
     vi.stubEnv('TMPDIR', join(await scratch(), 'missing'))
     const [first, second] = await together(2, 'No room.')
     expect(second?.answer).toBe(first?.answer)
@@ -126,6 +192,16 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
     })
     model = await acquire(TOY_MODEL)
     expect(await together(1, 'Mended.')).toHaveLength(1)
+  })
+
+  test('releasing the model removes what it has read from the disk', async () => {
+    await model.forget()
+    const folder = await scratch()
+    vi.stubEnv('TMPDIR', folder)
+    await together(1, 'Release.')
+    expect(await readdir(folder)).toHaveLength(1)
+    for (; held > 0; held--) host.release()
+    await vi.waitFor(async () => expect(await readdir(folder)).toEqual([]))
   })
 
   test('disposing ends the calls in flight and in the queue', async () => {
