@@ -16,6 +16,14 @@ interface Background {
 
 const CHANGED_FILES_LENGTH = 1500
 
+/** The counts of `git diff --stat` change with any one file, and would make every piece's prompt a new one. */
+const withoutCounts = (stat: string): string =>
+  stat
+    .split(/\r?\n/)
+    .filter((line) => !/^ *\d+ files? changed\b/.test(line))
+    .map((line) => line.replace(/ \| +(\d+( [+-]*)?|Bin( \d+ -> \d+ bytes)?)$/, '').trimEnd())
+    .join('\n')
+
 /** What every call about a piece reads first. It has no line numbers: they cost half as many tokens again. */
 export function contextOf(
   excerpts: readonly { readonly file: SourceFile; readonly text: string }[],
@@ -37,7 +45,8 @@ export function contextOf(
           `# The project's rules for code${folder && ` under ${folder}/`}, from ${source}\n${fenced(text.slice(0, Math.ceil(text.length * rulesShare)))}`,
       ),
       task?.trim() && `# What the author was asked to do\n${fenced(task)}`,
-      changedFiles?.includes('\n') && `# Files in the change\n${fenced(changedFiles.slice(0, CHANGED_FILES_LENGTH))}`,
+      changedFiles?.includes('\n') &&
+        `# Files in the change\n${fenced(withoutCounts(changedFiles).slice(0, CHANGED_FILES_LENGTH))}`,
       '# Material under review',
       files.some(({ change }) => change) &&
         'This is a change. Only what it adds and removes is under review; unchanged lines are there for understanding. When the change makes something else go wrong, quote the changed line that causes it.',

@@ -18,7 +18,8 @@ export const rateQuestion = (
   answer: RateAnswer,
   text: paragraphs(
     'The review is over. Say how far the final version can be relied on.',
-    pieces > 1 && `The material above is one of ${pieces} pieces. Rate the whole, by what the review established.`,
+    // Not how many: a change to another piece would then have this one read again.
+    pieces > 1 && 'The material above is one of several pieces. Rate the whole, by what the review established.',
     patch &&
       `The final version is the material above with this applied:\n${fenced(patch.slice(0, PATCH_LENGTH), 'diff')}`,
     `What the review established:\n${bullets(evidence)}`,

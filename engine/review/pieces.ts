@@ -1,4 +1,5 @@
-import { minBy, once, sumBy } from 'es-toolkit'
+import { createHash } from 'node:crypto'
+import { minBy, once, range, sumBy } from 'es-toolkit'
 import type { Model } from '../../models/model'
 import { defaultProfile } from '../../models/profile'
 import { joinRanges } from '../../shared/lines'
@@ -60,15 +61,41 @@ interface Part {
 
 /** Stage 0: cuts the input into pieces of at most `room` tokens. `leftOut` holds single lines that are longer. */
 export async function divide(plan: Plan, room: number, measure: Measure): Promise<{ pieces: Piece[]; leftOut: Piece }> {
-  const pieces: Piece[] = []
-  const leftOut: Piece = []
-  let spare = 0
   const parts = await mapGently(plan.files, (file) => partsOf(file, room, measure))
-  for (const { tokens, ...part } of parts.flat()) {
-    if (tokens > room) {
-      leftOut.push(part)
-      continue
-    }
+  const leftOut = parts.flat().flatMap(({ tokens, ...part }) => (tokens > room ? [part] : []))
+  const files = parts.flatMap((own) => {
+    const fitting = own.filter(({ tokens }) => tokens <= room)
+    const [first] = fitting
+    if (!first) return []
+    const rank = createHash('sha256').update(first.path).digest().readUInt32BE()
+    return { parts: fitting, tokens: sumBy(fitting, ({ tokens }) => tokens), rank }
+  })
+  return { pieces: groupsOf(files, room).flatMap((group) => pack(group, room)), leftOut }
+}
+
+interface DividedFile {
+  readonly parts: readonly Part[]
+  readonly tokens: number
+  /** From its path alone. */
+  readonly rank: number
+}
+
+/**
+ * Splits the files in two until each group fits or is one file. Their paths say where, and their lengths only whether,
+ * so a file that grows or shrinks moves no other group's ends, and those groups' calls are found in the cache.
+ */
+function groupsOf(files: readonly DividedFile[], room: number): Part[][] {
+  if (files.length <= 1 || sumBy(files, ({ tokens }) => tokens) <= room) return [files.flatMap(({ parts }) => parts)]
+  // By rank and not at the very middle, so that a file more or fewer seldom moves the split.
+  const margin = Math.max(1, Math.round(files.length / 3))
+  const at = minBy(range(margin, files.length - margin + 1), (index) => files[index]?.rank ?? 0) ?? margin
+  return [...groupsOf(files.slice(0, at), room), ...groupsOf(files.slice(at), room)]
+}
+
+function pack(parts: readonly Part[], room: number): Piece[] {
+  const pieces: Piece[] = []
+  let spare = 0
+  for (const { tokens, ...part } of parts) {
     if (tokens > spare) {
       pieces.push([])
       spare = room
@@ -79,7 +106,7 @@ export async function divide(plan: Plan, room: number, measure: Measure): Promis
     if (last?.path === part.path) last.ranges = joinRanges([...last.ranges, ...part.ranges])
     else piece?.push(part)
   }
-  return { pieces, leftOut }
+  return pieces
 }
 
 export const piecesForPreview = async (plan: Plan, request: ReviewRequest): Promise<Piece[]> =>
