@@ -6,7 +6,7 @@ import { baseUrlOf } from '../../models/endpoint/address'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { problem, report, vote } from '../support/scripted-model'
-import { button, inspect, menu, region, test } from './app'
+import { button, inspect, menu, paste, region, test } from './app'
 
 const KEY = 'key-for-the-history-test'
 const CODE = 'def total(prices):\n    return prices[0] - prices[1]\n'
@@ -111,4 +111,47 @@ test('a review that a crash cut off resumes without repeating finished calls', a
   } finally {
     await again.close()
   }
+})
+
+test('on battery the quick review is offered; a pause outlives a reload and lets the machine sleep', async ({
+  app,
+  window,
+}) => {
+  const power = (event) => app.evaluate(({ powerMonitor }, event) => void powerMonitor.emit(event), event)
+  const keepsAwake = () =>
+    app.evaluate(({ powerSaveBlocker }) => [0, 1, 2, 3].some((id) => powerSaveBlocker.isStarted(id)))
+  await power('on-ac')
+  await expect(button(window, 'Switch to Quick')).toBeHidden()
+  await power('on-battery')
+  await expect(button(window, 'Switch to Quick')).toBeVisible()
+  await expect(window.getByRole('radio', { name: 'Standard' })).toBeChecked()
+  await paste(app, window, CODE)
+  await button(window, 'More').click()
+  await window.getByRole('combobox', { name: 'Time limit' }).selectOption('5 minutes')
+  await inspect(window, 'battery')
+  await button(window, 'Switch to Quick').click()
+  await expect(window.getByRole('radio', { name: 'Quick' })).toBeChecked()
+  await expect(button(window, 'Switch to Quick')).toBeHidden()
+
+  await button(window, 'Review').click()
+  await expect(region(window, 'Verifying')).toContainText(TITLE)
+  const [{ id }] = (await window.evaluate(() => crosscheck.reviews({}))).value.reviews
+  const { value } = await window.evaluate((review) => crosscheck.review({ review }), id)
+  expect(value.request).toMatchObject({ effort: 'quick', maxTime: 300 })
+  expect(await keepsAwake()).toBe(true)
+  await button(window, 'Pause').click()
+  await expect(region(window, 'Verdict')).toContainText('Paused')
+  expect(await keepsAwake()).toBe(false)
+  const sent = server.requests.length
+  letSkepticsVote()
+  await window.reload()
+  await expect(region(window, 'Confirmed')).toContainText(TITLE)
+  await expect(item(window, 'Paused')).toBeVisible()
+  await expect(button(window, 'Continue')).toBeVisible()
+  await inspect(window, 'paused')
+  expect(server.requests).toHaveLength(sent)
+
+  await menu(app, 'pause-review')
+  await expect(region(window, 'Verdict')).toContainText('Changes requested')
+  expect(server.requests.length).toBeGreaterThan(sent)
 })

@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { printable, printableJson } from '../../../cli/terminal'
 import { textReport } from '../../../cli/text-report'
 import { crosscheck, scratchFolder } from '../../support/command'
+import { scriptedEndpoint } from '../../support/scripted-endpoint'
 import { problem, report, reviewText } from '../../support/scripted-model'
 
 const FILES = {
@@ -19,6 +20,7 @@ test.each([
   [['latin.py'], 2, /not UTF-8 or UTF-16.*Save it as UTF-8/],
   [['gone.py'], 2, /gone.py does not exist/],
   [['ok.py', '--passes', '0'], 2, /passes/],
+  [['ok.py', '--max-time', '0'], 2, /--max-time/],
   [['ok.py', '--domain', 'cobol'], 2, /ios, web/],
   [['ok.py', '--agents', 'nobody'], 2, /no reviewer named "nobody"/],
   [['ok.py', '--frobnicate'], 2, /unknown option/],
@@ -28,6 +30,18 @@ test.each([
   const run = await crosscheck(['review', ...args], { cwd: scratchFolder(FILES) })
   expect(run).toMatchObject({ status, stdout: '', stderr: expect.stringMatching(cause) })
   expect(run.stderr).not.toMatch(/^\s+at /m)
+})
+
+test.each([
+  [['ok.py', '--max-time', '1'], ''],
+  [['ok.py', '--request', '-'], '{"maxTime": 1}'],
+])('review %j ends incomplete when the model outlasts the limit', async (args, input) => {
+  const server = await scriptedEndpoint({ review: () => new Promise(() => {}) })
+  onTestFinished(server.close)
+  const options = ['--endpoint', server.url, '--trust-model', '--format', 'json']
+  const { status, stdout } = await crosscheck(['review', ...args, ...options], { cwd: scratchFolder(FILES), input })
+  expect(status).toBe(3)
+  expect(JSON.parse(stdout).incomplete).toEqual([expect.stringContaining('time limit of 1 second ')])
 })
 
 test('no escape sequence reaches the terminal, and JSON keeps its value', async () => {
