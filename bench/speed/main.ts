@@ -4,13 +4,14 @@ import { join } from 'node:path'
 import { Argument, Command, InvalidArgumentError } from '@commander-js/extra-typings'
 import { table } from '../eval/table'
 import { analysers } from './analysers'
+import { app } from './app'
 import { type Bench, CannotRun, DECIMALS, type Figure } from './bench'
 import { planning } from './planning'
 import { projection } from './projection'
 import { race } from './race'
 import { window } from './window'
 
-const BENCHES: Record<string, Bench> = { planning, analysers, window, race, projection }
+const BENCHES: Record<string, Bench> = { planning, analysers, window, race, app, projection }
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[benches...]', 'all by default').choices(Object.keys(BENCHES)))

@@ -1,24 +1,17 @@
 // What runs in the page is given as text, because this folder is compiled without the DOM's types.
-import { execFileSync } from 'node:child_process'
-import { existsSync } from 'node:fs'
-import { mkdtemp, writeFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { ElectronApplication, Page } from '@playwright/test'
 import { median, range } from 'es-toolkit'
 import { z } from 'zod'
-import { channel } from '../../electron/channels'
-import { type Bench, CannotRun, type Figure, mediansOf } from './bench'
+import { buildApp, newHome, type Running, startOnShow, until, withApp } from './app-launch'
+import { type Bench, type Figure, mediansOf } from './bench'
 import { type Load, serveLoad } from './endpoint'
 
-const ROOT = join(import.meta.dirname, '../..')
 const STARTS = 5
 const STREAMING: Load = { findings: 0, thoughtTokens: 800 }
 const MANY_FINDINGS: Load = { findings: 500, thoughtTokens: 0 }
 const LONGEST_TASK_SECONDS = 0.1
 const SETTLE_MS = 1500
-const PATIENCE_MS = 120_000
 
 /** Eight lines each, with nothing for an analyser to report. */
 const sourceOf = (lines: number) =>
@@ -29,66 +22,10 @@ const sourceOf = (lines: number) =>
     )
     .join('')
 
-interface Running {
-  readonly app: ElectronApplication
-  readonly page: Page
-  /** Milliseconds since the epoch. */
-  readonly launchedAt: number
-  readonly usableAt: number
-}
-
-function requireElectron(): void {
-  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
-    throw new CannotRun('There is no display. Run it under xvfb-run.')
-  }
-  try {
-    if (existsSync(createRequire(import.meta.url)('electron'))) return
-  } catch (cause) {
-    throw new CannotRun('Electron could not be downloaded.', { cause })
-  }
-  throw new CannotRun('Electron is not installed. Run "npm start" once while online.')
-}
-
-/** Usable means that the editor is drawn and the main process answers. */
-const WHEN_USABLE = `(async () => {
-  const frame = () => new Promise(requestAnimationFrame)
-  while (!document.querySelector('.cm-content')) await frame()
-  await Promise.all([frame(), crosscheck.library()])
-  return Date.now()
-})()`
-
-/** Playwright's own waiting needs `eval`, which the page forbids. */
-async function until(page: Page, condition: string): Promise<void> {
-  const deadline = Date.now() + PATIENCE_MS
-  while (!(await page.evaluate(condition))) {
-    if (Date.now() > deadline) throw new Error(`The page never reached: ${condition}`)
-    await sleep(200)
-  }
-}
-
-async function withApp<Value>(folder: string, settings: object, use: (running: Running) => Promise<Value>) {
-  const { _electron } = await import('@playwright/test')
-  const home = await mkdtemp(join(folder, 'home-'))
-  await writeFile(join(home, 'settings.json'), JSON.stringify({ version: 1, ...settings }))
-  const { OPENCLAW_LLM_ENDPOINT: _endpoint, ELECTRON_RUN_AS_NODE: _asNode, ...env } = process.env
-  const launchedAt = Date.now()
-  const app = await _electron.launch({
-    args: [ROOT, `--user-data-dir=${join(folder, 'profile')}`],
-    env: { ...env, CROSSCHECK_HOME: home },
-  })
-  try {
-    const page = await app.firstWindow()
-    await page.waitForURL(/^crosscheck:/, { waitUntil: 'commit' })
-    return await use({ app, page, launchedAt, usableAt: z.number().parse(await page.evaluate(WHEN_USABLE)) })
-  } finally {
-    await app.close()
-  }
-}
-
 async function startUp(folder: string): Promise<Figure[]> {
   const runs: { usable: number; beforePage: number }[] = []
   while (runs.length < STARTS) {
-    await withApp(folder, {}, async ({ page, launchedAt, usableAt }) => {
+    await withApp(await newHome(folder), async ({ page, launchedAt, usableAt }) => {
       const pageAt = z.number().parse(await page.evaluate('performance.timeOrigin'))
       runs.push({ usable: (usableAt - launchedAt) / 1000, beforePage: (pageAt - launchedAt) / 1000 })
     })
@@ -129,8 +66,8 @@ async function longestTasks(name: string, { app, page }: Running, work: () => Pr
   )
 }
 
-const longPaste = (folder: string) =>
-  withApp(folder, {}, async (running) => {
+const longPaste = async (folder: string) =>
+  withApp(await newHome(folder), async (running) => {
     const { app, page } = running
     const before = await app.evaluate(({ clipboard }) => clipboard.readText())
     await app.evaluate(({ clipboard }, text) => clipboard.writeText(text), sourceOf(10_000))
@@ -145,7 +82,6 @@ const longPaste = (folder: string) =>
     }
   })
 
-const Started = z.object({ value: z.object({ review: z.string() }) })
 const Outcome = z.object({ ending: z.string(), confirmed: z.int(), tokens: z.int() })
 
 const WATCH_REVIEW = `{
@@ -170,19 +106,11 @@ async function underLoad(folder: string, name: string, lines: number, tab: 'boar
     revise: false,
     trustModel: true,
   }
-  return withApp(folder, settings, async (running) => {
-    const { app, page } = running
-    const push = (...message: [channel: string, payload: string]) =>
-      app.evaluate(
-        ({ BrowserWindow }, message) => BrowserWindow.getAllWindows()[0]?.webContents.send(...message),
-        message,
-      )
+  return withApp(await newHome(folder, settings), async (running) => {
+    const { page } = running
     await page.evaluate(WATCH_REVIEW)
     const figures = await longestTasks(name, running, async () => {
-      const started = Started.parse(await page.evaluate(`crosscheck.startReview(${JSON.stringify(request)})`))
-      await push(channel('reveal'), started.value.review)
-      await until(page, `document.querySelector('[role=tablist]') !== null`)
-      await push(channel('command'), `show-${tab}`)
+      await startOnShow(running, request, tab)
       await until(page, 'outcome.ending')
     })
     const outcome = Outcome.parse(await page.evaluate('outcome'))
@@ -194,8 +122,7 @@ async function underLoad(folder: string, name: string, lines: number, tab: 'boar
 
 /** The built app in real Electron, with no model loaded. */
 export const window: Bench = async (folder, { runs }) => {
-  requireElectron()
-  execFileSync('npm', ['run', '-s', 'build:app'], { cwd: ROOT, stdio: ['ignore', 2, 2] })
+  buildApp()
   return [
     ...(await startUp(folder)),
     ...(await mediansOf(runs, () => longPaste(folder))),
