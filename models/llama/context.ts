@@ -2,7 +2,7 @@ import type { LlamaContext, LlamaModel as Weights } from 'node-llama-cpp'
 import { type Candidate, smallerThan } from '../fit/fit'
 import { describeShape } from '../fit/shapes'
 import type { OpenOptions } from '../model'
-import { SLICE_TOKENS } from './llama-model'
+import { PACE } from './pace'
 
 interface Plan {
   readonly planned: Candidate
@@ -39,7 +39,7 @@ export async function openContext(
 /** A GPU that is out of memory says so at the first full batch, not at load. */
 async function warmUp(context: LlamaContext): Promise<void> {
   const { model, batchSize, contextSize } = context
-  const length = Math.min(model.llama.gpu ? batchSize : SLICE_TOKENS.cpu, contextSize - 3)
+  const length = Math.min(model.llama.gpu ? batchSize : PACE.cpu.sliceTokens, contextSize - 3)
   // Varied tokens reach more of a mixture's experts than one token repeated.
   const tokens = model.tokenize(Array.from({ length }, (_, n) => (n * n).toString(36)).join(' '))
   const sequence = context.getSequence()

@@ -13,6 +13,8 @@ export interface Job {
   readonly paused: GenerateOptions['paused']
 }
 
+export type Phase = 'reading' | 'writing'
+
 interface Start {
   readonly sliceTokens: number
   /** The slot's meter before it was rewound for this call. */
@@ -22,30 +24,30 @@ interface Start {
 /** llama.cpp takes this seed to mean a random one. */
 const RANDOM_SEED = 0xffff_ffff
 
-/** Runs one call on a slot that is at, or on the way to, the call's prefix. Pauses after every decode. */
+/** Runs one call on a slot that is at, or on the way to, the call's prefix. Pauses after every decode, and says what the next is for. */
 export async function* generation(
   job: Job,
   slot: Slot,
   { sliceTokens, evaluatedBefore }: Start,
-): AsyncGenerator<void, Completion> {
+): AsyncGenerator<Phase, Completion> {
   const { call, prompt, grammar, report } = job
   const { sequence } = slot
   const tokens = [...prompt.prefix, ...prompt.rest]
-  // Evaluation cannot be interrupted, so the prompt goes in slices.
+  const isLastSlice = (end: number) => end - sequence.nextTokenIndex < 2 * sliceTokens
   const readSlice = async (end: number) => {
     const start = sequence.nextTokenIndex
-    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(start, Math.min(end, start + sliceTokens)))
+    await sequence.evaluateWithoutGeneratingNewTokens(tokens.slice(start, isLastSlice(end) ? end : start + sliceTokens))
     report({ promptRead: sequence.nextTokenIndex / tokens.length, thought: '', answer: '', tokens: 0 })
   }
 
   while (!slot.holds(prompt.prefix)) {
     if (sequence.nextTokenIndex < prompt.prefix.length) await readSlice(prompt.prefix.length)
     if (sequence.nextTokenIndex === prompt.prefix.length) await slot.keep(prompt.prefix)
-    yield
+    yield 'reading'
   }
-  while (tokens.length - sequence.nextTokenIndex > sliceTokens) {
+  while (!isLastSlice(tokens.length)) {
     await readSlice(tokens.length)
-    yield
+    yield 'reading'
   }
 
   const lastSlice = tokens.slice(sequence.nextTokenIndex)
@@ -63,7 +65,7 @@ export async function* generation(
       const { thought, answer, feed } = reply.accept(next.value)
       report({ promptRead: 1, thought, answer, tokens: 1 })
       if (!feed) return { ...reply.result, usage: { promptTokens: tokens.length, cachedTokens, outputTokens } }
-      yield
+      yield 'writing'
       next = await sampled.next([...feed])
     }
     throw new Error('no token was sampled')

@@ -3,6 +3,7 @@ import { CrosscheckError } from '../../shared/errors'
 import type { ModelInfo } from '../../shared/model'
 import type { AnswerSchema, Call, Completion, GenerateOptions, Model, Profile } from '../model'
 import type { ChatFormat } from './chat-format'
+import { PACE } from './pace'
 import { Scheduler } from './scheduler'
 import { Slot } from './slot'
 
@@ -16,9 +17,6 @@ export interface LlamaParts {
   /** Told when native code starts and stops working on calls. */
   readonly onComputing: (computing: boolean) => void
 }
-
-/** Prompt tokens for one decode. A GPU needs large batches to be fast; a CPU needs small ones to stop soon. */
-export const SLICE_TOKENS = { cpu: 64, gpu: 512 }
 
 /** A GGUF model loaded in this process. */
 export class LlamaModel implements Model {
@@ -39,11 +37,7 @@ export class LlamaModel implements Model {
       // By default a full context silently loses its beginning, and timed checkpoints push out the prefix's.
       () => new Slot(context.getSequence({ contextShift: { strategy }, checkpoints: { interval: false, max: 2 } })),
     )
-    this.#scheduler = new Scheduler(
-      slots,
-      info.backend === 'cpu' ? SLICE_TOKENS.cpu : SLICE_TOKENS.gpu,
-      parts.onComputing,
-    )
+    this.#scheduler = new Scheduler(slots, info.backend === 'cpu' ? PACE.cpu : PACE.gpu, parts.onComputing)
   }
 
   /** False once disposed of, or after a failure that only loading it again can mend. */

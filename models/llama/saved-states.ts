@@ -53,6 +53,23 @@ export class SavedStates {
     return true
   }
 
+  /** Gives `to` all that `from` holds. False as for `restore`. */
+  async copy(from: LlamaContextSequence, to: LlamaContextSequence): Promise<boolean> {
+    try {
+      this.#folder ??= await makeStateFolder()
+      const file = join(this.#folder, 'copy')
+      try {
+        await from.saveStateToFile(file)
+        await to.loadStateFromFile(file, { acceptRisk: true })
+      } finally {
+        await rm(file, { force: true })
+      }
+      return true
+    } catch {
+      return false
+    }
+  }
+
   /** Never fails: what cannot be removed now is swept up once this process has gone. */
   async clear(): Promise<void> {
     const folder = this.#folder

@@ -1,9 +1,10 @@
 import { maxBy } from 'es-toolkit'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { Completion } from '../model'
-import { generation, type Job } from './generation'
-import { SavedStates } from './saved-states'
-import { type Slot, samePrefix } from './slot'
+import { generation, type Job, type Phase } from './generation'
+import type { Pace } from './pace'
+import { Sharing } from './sharing'
+import type { Slot } from './slot'
 
 interface Task {
   readonly job: Job
@@ -11,10 +12,11 @@ interface Task {
   settled: boolean
   /** Resolves when it is settled, either way. */
   readonly outcome: Promise<void>
-  /** Undefined until its slot has the prefix, or it is this task's turn to read it. */
-  steps?: AsyncGenerator<void, Completion | undefined>
+  /** Undefined while it waits for what another call is reading. */
+  steps?: AsyncGenerator<Phase, Completion | undefined>
+  phase: Phase
   /** Its slot is reading the prefix, and will save it for the others. */
-  isReader?: boolean
+  readsPrefix?: boolean
   resolve(completion: Completion): void
   reject(reason: unknown): void
 }
@@ -22,18 +24,19 @@ interface Task {
 /** Steps all running calls together, because the library batches only the decodes that are asked for at once. */
 export class Scheduler {
   readonly #running = new Map<Slot, Task>()
-  readonly #states = new SavedStates()
+  readonly #sharing: Sharing
   #queue: Task[] = []
   #loop: Promise<void> | undefined
   #stopped: CrosscheckError | undefined
-  #canCopy = true
   #mustForget = false
 
   constructor(
     private readonly slots: readonly Slot[],
-    private readonly sliceTokens: number,
+    private readonly pace: Pace,
     private readonly onComputing: (computing: boolean) => void,
-  ) {}
+  ) {
+    this.#sharing = new Sharing(slots, pace.copyCost)
+  }
 
   get stopped(): CrosscheckError | undefined {
     return this.#stopped
@@ -65,6 +68,7 @@ export class Scheduler {
       const task: Task = {
         job: { ...job, report },
         settled: false,
+        phase: 'reading',
         outcome: new Promise((resolve) => {
           markSettled = resolve
         }),
@@ -102,9 +106,8 @@ export class Scheduler {
       if (this.#hasWork) await this.#compute()
       if (!this.#mustForget) continue
       this.#mustForget = false
-      await this.#states.clear()
+      await this.#sharing.forget()
     }
-    this.#canCopy = true
     this.#loop = undefined
   }
 
@@ -125,10 +128,23 @@ export class Scheduler {
       this.#admit()
       await this.#whilePaused()
       await this.#prepare().catch(onError)
-      // In the slots' order: llama.cpp merges only sequences with ascending ids.
-      await Promise.all(this.slots.map((slot) => this.#step(slot).catch(onError)))
+      await Promise.all(this.#due().map((slot) => this.#step(slot).catch(onError)))
     }
     this.onComputing(false)
+  }
+
+  /**
+   * Reading goes first, so that calls then write in one full batch. In the slots' order: llama.cpp merges only
+   * sequences with ascending ids.
+   */
+  #due(): Slot[] {
+    const readers = [...this.#running]
+      .filter(([, { steps, phase, settled }]) => steps && phase === 'reading' && !settled)
+      .slice(0, this.pace.readersAtOnce)
+      .map(([slot]) => slot)
+    return this.slots.filter(
+      (slot) => readers.length === 0 || readers.includes(slot) || this.#running.get(slot)?.settled,
+    )
   }
 
   /** A paused call keeps its slot and its state, and so holds up the calls that are stepped with it. */
@@ -155,25 +171,20 @@ export class Scheduler {
     }
   }
 
-  /** Gets each new call its prefix: from its own slot, from a saved state, or by being the one that reads it. */
   async #prepare(): Promise<void> {
     for (const [slot, task] of this.#running) {
       const { prefix } = task.job.prompt
-      if (!task.isReader || !slot.holds(prefix)) continue
-      task.isReader = false
-      // With no room for the file, each slot reads the prefix itself: slower, as `cachedTokens` shows, but right.
-      this.#canCopy &&= await this.#states.save(prefix, slot.sequence)
+      if (!task.readsPrefix || !slot.holds(prefix)) continue
+      task.readsPrefix = false
+      await this.#sharing.keepPrefix(slot, prefix)
     }
     for (const [slot, task] of this.#running) {
       if (task.steps || task.settled) continue
-      const { prefix } = task.job.prompt
-      if (!slot.holds(prefix)) {
-        const isBeingRead = [...this.#running.values()].some(
-          ({ job, isReader }) => isReader && samePrefix(job.prompt.prefix, prefix),
-        )
-        if (isBeingRead && this.#canCopy) continue
-        await slot.restore(prefix, this.#states)
-      }
+      const readers = [...this.#running.values()]
+        .filter(({ steps, phase }) => steps && phase === 'reading')
+        .map(({ job, readsPrefix = false }) => ({ prompt: job.prompt, readsPrefix }))
+      if (this.#sharing.isWorthWaiting(slot, task.job.prompt, readers)) continue
+      await this.#sharing.handOver(slot, task.job.prompt)
       await this.#start(slot, task)
     }
   }
@@ -181,8 +192,8 @@ export class Scheduler {
   async #start(slot: Slot, task: Task): Promise<void> {
     const evaluatedBefore = slot.evaluated
     await slot.rewindTowards(task.job.prompt)
-    task.isReader = !slot.holds(task.job.prompt.prefix)
-    task.steps = generation(task.job, slot, { sliceTokens: this.sliceTokens, evaluatedBefore })
+    task.readsPrefix = !slot.holds(task.job.prompt.prefix)
+    task.steps = generation(task.job, slot, { sliceTokens: this.pace.sliceTokens, evaluatedBefore })
   }
 
   async #step(slot: Slot): Promise<void> {
@@ -190,7 +201,8 @@ export class Scheduler {
     if (!task) return
     if (!task.settled) {
       const step = await task.steps?.next()
-      if (step?.value) task.resolve(step.value)
+      if (step && !step.done) task.phase = step.value
+      else if (step?.value) task.resolve(step.value)
     }
     if (task.settled) {
       this.#running.delete(slot)

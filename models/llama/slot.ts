@@ -43,6 +43,11 @@ export class Slot {
     if (await states.restore(prefix, this.sequence)) await this.keep(prefix)
   }
 
+  async copy(donor: Slot, states: SavedStates): Promise<void> {
+    this.#prefix = undefined
+    if (await states.copy(donor.sequence, this.sequence)) this.#prefix = donor.#prefix
+  }
+
   #reusablePartOf({ prefix, rest }: TokenPrompt): Token[] {
     const isHeld = this.holds(prefix)
     // Anywhere but at a checkpoint, the library would evaluate the common part again, in one go that cannot be stopped.

@@ -59,6 +59,20 @@ test('the beginning that a question shares with the last is not read again', asy
   expect(usage.promptTokens - usage.cachedTokens).toBeLessThan(model.countTokens(start))
 })
 
+test('calls made together read the common beginning of their questions once, and answer as if alone', async () => {
+  const start = `Answer in one short sentence. For comparison, here is other code:\n${code('mul', 4)}`
+  const about = (name) => call({ system: 'Together.', shared: code('add', 4), ask: `${start}\nWhat is ${name}?` })
+  const names = ['add_1', 'add_2', 'add_3']
+  const [, ...followers] = await Promise.all(names.map((name) => model.generate(about(name), running)))
+  for (const { usage } of followers) expect(usage.promptTokens - usage.cachedTokens).toBeLessThan(20)
+
+  await host.unload()
+  model = await acquire()
+  const alone = await model.generate(about('add_3'), running)
+  expect(alone.usage.cachedTokens).toBe(0)
+  expect(followers[1].answer).toBe(alone.answer)
+})
+
 test('a seed repeats its answer, and another seed gives another', async () => {
   const story = async (seed: number) =>
     (await model.generate(call({ ask: 'Invent a story.' }, { seed, sampling: { temperature: 1.2 } }), running)).answer

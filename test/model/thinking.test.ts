@@ -159,7 +159,9 @@ describe.skipIf(!TOY_MODEL)("random weights with MiniMax M2's architecture and t
       ),
     )
     for (const step of [0, 4, 8]) expect(order.slice(step, step + 4).sort()).toEqual([0, 1, 2, 3])
-    expect(order.slice(12, 16).sort()).toEqual([0, 2, 3, 4])
+    // A call's first token comes with the end of its prompt, which the others wait for.
+    expect(order[12]).toBe(4)
+    expect(order.slice(13, 17).sort()).toEqual([0, 2, 3, 4])
   })
 
   test('when the call that is reading the prefix is stopped, another takes over', async () => {
