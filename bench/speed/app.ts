@@ -131,8 +131,6 @@ async function sameAgain(home: string, runs: number): Promise<Figure[]> {
 /** Conditions on a review's calls, in the order that it meets them. */
 const STOPS = {
   'halfway through a long prompt': 'calls.some((call) => call.promptRead >= 0.5 && call.promptRead < 0.7)',
-  'while all calls read their questions':
-    'calls.filter((call) => call.promptRead > 0 && call.promptRead < 1).length > 1',
   'while writing': 'calls.filter((call) => call.tokens >= 8 && !call.promptTokens).length > 1',
 }
 
