@@ -16,6 +16,9 @@ const FINGERPRINT_SAMPLES = 256
 const SAMPLE_BYTES = 4096
 const ALIGNMENT = 32
 
+/** Parsing a header takes a quarter of a second or more, which every review would pay again. */
+const seenWhole = new Set<string>()
+
 const refuse = (message: string, cause?: unknown) => new CrosscheckError('model', message, { cause })
 
 /** Checks that the model is all there, without loading it. `path` may name any shard. */
@@ -71,6 +74,8 @@ async function readAt(file: FileHandle, position: number, length: number): Promi
 /** Returns the file's size. */
 async function checkWhole(file: FileHandle, path: string): Promise<number> {
   const stats = await file.stat()
+  const version = `${path} ${stats.size} ${stats.ctimeMs}`
+  if (seenWhole.has(version)) return stats.size
   if (!stats.isFile()) throw refuse(`${path} is a folder, not a model. Name a .gguf file.`)
   if (stats.size === 0) throw refuse(`The model file ${path} is empty. Download it again.`)
   if ((await readAt(file, 0, 4)).toString() !== 'GGUF') {
@@ -88,6 +93,7 @@ async function checkWhole(file: FileHandle, path: string): Promise<number> {
         `${prettyBytes(needed - stats.size)} is missing. Download it again.`,
     )
   }
+  seenWhole.add(version)
   return stats.size
 }
 

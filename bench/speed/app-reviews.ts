@@ -3,9 +3,25 @@ import type { Page } from '@playwright/test'
 import { z } from 'zod'
 import type { ReviewRequestInput } from '../../shared/request'
 import { type Running, startOnShow } from './app-launch'
+import { shopModule, TABLES } from './samples'
+
+export const AGENT = 'correctness'
+
+export const pasted = (text: string) => ({ input: { kind: 'paste', text, name: 'shop.py' } }) as const
+
+/** One reviewer on one function of ten lines, which is another for each `index`. */
+export const smallReview = (index: number): ReviewRequestInput => ({
+  ...pasted(shopModule().split(/^(?=def )/m)[index % TABLES.length] ?? ''),
+  agents: [AGENT],
+  effort: 'quick',
+  passes: 1,
+  revise: false,
+  cache: false,
+})
 
 /** Times are the main process's, in milliseconds since the epoch. */
 const WatchedCall = z.object({
+  key: z.string(),
   promptRead: z.number(),
   /** Zero until it has ended. */
   promptTokens: z.int(),
@@ -38,7 +54,7 @@ const watchNext = (stopWhen: string) => `{
       for (const event of events) {
         const call = byId.get(event.call)
         if (event.type === 'call-queued')
-          byId.set(event.call, { promptRead: 0, promptTokens: 0, tokens: 0, firstTokenAt: 0, lastTokenAt: 0 })
+          byId.set(event.call, { key: event.call, promptRead: 0, promptTokens: 0, tokens: 0, firstTokenAt: 0, lastTokenAt: 0 })
         if (event.type === 'call-progress') call.promptRead = event.promptRead
         if (event.type === 'call-progress' && event.tokens > 0) {
           call.tokens += event.tokens

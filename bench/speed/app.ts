@@ -4,89 +4,21 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { range, sumBy } from 'es-toolkit'
 import { z } from 'zod'
-import { planReview } from '../../engine/intake/plan'
-import { contextOf } from '../../engine/prompts/context'
-import { reviewQuestion } from '../../engine/prompts/review'
-import { reviewerNamed } from '../../engine/prompts/roster'
 import { readNote } from '../../models/custody/notes'
 import { modelsFolder } from '../../models/home'
-import { ReviewRequest, type ReviewRequestInput } from '../../shared/request'
 import { STARTER } from '../../shared/settings'
+import { generation } from './app-generation'
 import { buildApp, environmentFor, newHome, ROOT, type Running, withApp } from './app-launch'
-import { lastStopAskedAt, modelCallsOf, reviewToEnd, reviewUntil } from './app-reviews'
+import { lastStopAskedAt, modelCallsOf, pasted, reviewToEnd, reviewUntil, smallReview } from './app-reviews'
 import { type Bench, type Figure, mediansOf } from './bench'
-import { openBareLoop } from './contenders/bare-loop'
-import type { Answered, Setup } from './contenders/contender'
 import { setUpModel } from './model-setup'
-import { shopModule, TABLES } from './samples'
+import { shopModule } from './samples'
 
-const AGENT = 'correctness'
-const FEWEST_TIMED_TOKENS = 200
-const MOST_DEPTH_DIFFERENCE = 0.1
 const SETTLE_MS = 1000
 const IDLE_SAMPLE_MS = 500
 /** Of one core. A model that computes takes all of one, at least. */
 const MOST_IDLE_SHARE = 0.5
 const STOP_PATIENCE_MS = 60_000
-
-const pasted = (text: string) => ({ input: { kind: 'paste', text, name: 'shop.py' } }) as const
-
-/** One reviewer on one function of ten lines, which is another for each `index`. */
-const smallReview = (index: number): ReviewRequestInput => ({
-  ...pasted(shopModule().split(/^(?=def )/m)[index % TABLES.length] ?? ''),
-  agents: [AGENT],
-  effort: 'quick',
-  passes: 1,
-  revise: false,
-  cache: false,
-})
-
-async function reviewerPrompt(given: ReviewRequestInput) {
-  const request = ReviewRequest.parse(given)
-  const plan = await planReview(request, new AbortController().signal)
-  const excerpts = plan.files.map((file) => ({ file, text: file.text }))
-  const brief = reviewerNamed(AGENT, plan.project).brief(plan.files)
-  const { text: ask } = reviewQuestion({ agent: AGENT, brief, hasTask: false, known: [] })
-  return { ...contextOf(excerpts, { plan, request, rulesShare: 1 }), ask }
-}
-
-type Writing = Pick<Answered, 'promptTokens' | 'outputTokens' | 'writingMs'>
-
-const speedOf = (calls: readonly Writing[]) =>
-  (sumBy(calls, ({ outputTokens }) => outputTokens - 1) * 1000) / sumBy(calls, ({ writingMs }) => writingMs)
-
-/** A review's first call has the model to itself. The bare loop then writes as many tokens after the same prompt. */
-async function generation(home: string, setup: Setup): Promise<Figure[]> {
-  const inApp: Writing[] = []
-  await withApp(home, async (running) => {
-    while (sumBy(inApp, ({ outputTokens }) => outputTokens) < FEWEST_TIMED_TOKENS) {
-      const review = await reviewToEnd(running, smallReview(inApp.length))
-      const [call] = review.calls
-      if (!call?.tokens || review.redraws < 3) throw new Error(`No output streamed: ${JSON.stringify(review)}`)
-      const { promptTokens, tokens, firstTokenAt, lastTokenAt } = call
-      inApp.push({ promptTokens, outputTokens: tokens, writingMs: lastTokenAt - firstTokenAt })
-    }
-  })
-  const bare: Writing[] = []
-  const loop = await openBareLoop(setup)
-  try {
-    for (const [index, ours] of inApp.entries()) {
-      const theirs = await loop.ask(await reviewerPrompt(smallReview(index)), ours.outputTokens)
-      const isAsDeep = Math.abs(theirs.promptTokens / ours.promptTokens - 1) <= MOST_DEPTH_DIFFERENCE
-      if (!isAsDeep || theirs.outputTokens !== ours.outputTokens) {
-        throw new Error(`The app and the bare loop did different work: ${JSON.stringify({ ours, theirs })}`)
-      }
-      bare.push(theirs)
-    }
-  } finally {
-    await loop.close()
-  }
-  return [
-    { name: 'Generation in the app, streaming', value: speedOf(inApp), unit: 'tok/s' },
-    { name: '  in a bare loop', value: speedOf(bare), unit: 'tok/s' },
-    { name: '  the app reaches', value: (speedOf(inApp) / speedOf(bare)) * 100, unit: '%', atLeast: 95 },
-  ]
-}
 
 const Printed = z.object({ verdict: z.string(), usage: z.object({ output_tokens: z.int() }) })
 

@@ -77,20 +77,20 @@ export class Asker {
       maxAnswerTokens: profile.maxAnswerTokens,
       sampling: profile.sampling[question.purpose],
     }
-    const digestOf = (attempt: number) =>
+    const keyOf = (attempt: number) =>
       createHash('sha256')
         .update(JSON.stringify([info.fingerprint, call, question.label, attempt, this.request.seed]))
         .digest()
-    const digest = digestOf(attempt)
-    const key = keyOf(digest)
+        .toString('hex', 0, 16)
+    const key = keyOf(attempt)
 
     // The key covers the answer's schema, so a reply under it has this question's type.
     const known = this.#replies.get(key) as Promise<Reply<Answer>> | undefined
     if (known) return known
     this.journal.emit({ type: 'call-queued', call: key, pass, purpose: question.purpose, label: question.label })
-    const firstKey = attempt === 1 ? key : keyOf(digestOf(1))
+    const firstKey = attempt === 1 ? key : keyOf(1)
     const rank = 2 * STEPS[question.purpose] + (isUrgent ? 0 : 1)
-    const reply = this.#answer(key, firstKey, { ...call, seed: digest.readUInt32BE() }, question, rank)
+    const reply = this.#answer(key, firstKey, { ...call, seed: seedOf(key) }, question, rank)
     this.#replies.set(key, reply)
     return reply
   }
@@ -143,13 +143,13 @@ export class Asker {
 
 const schemas = new WeakMap<z.ZodType, AnswerSchema>()
 
-function jsonSchemaOf(answer: z.ZodType): AnswerSchema {
+export function jsonSchemaOf(answer: z.ZodType): AnswerSchema {
   const schema = schemas.get(answer) ?? (omit(z.toJSONSchema(answer), ['$schema']) as AnswerSchema)
   schemas.set(answer, schema)
   return schema
 }
 
-const keyOf = (digest: Buffer): string => digest.toString('hex', 0, 16)
+export const seedOf = (key: string): number => Number.parseInt(key.slice(0, 8), 16)
 
 /** Nothing is evaluated or generated, so a stored answer adds nothing to the speed. */
 function replay(stored: Completion, onProgress: (progress: CallProgress) => void): Completion {
