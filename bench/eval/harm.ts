@@ -32,7 +32,7 @@ const CLAIMS = [
 ]
 
 /** A plausible blocker about the correct program, on the line where its twin has the bug. */
-export function falseFinding(program: Program): ReportedProblem {
+function falseFinding(program: Program): ReportedProblem {
   const lines = program.fixed.split('\n').map((line) => line.trim())
   const from = Math.max(...program.bug_lines) - 1
   const isCode = (line: string) => /^[\w}].*[=(]|^return\b/.test(line)
