@@ -1,22 +1,25 @@
 import writeFileAtomic from 'write-file-atomic'
 import { diagnose } from '../engine/doctor/diagnose'
 import { traceExample } from '../engine/doctor/trace'
-import { modelCommand, withLibrary } from './model-options'
+import { INCOMPLETE } from './exit-status'
+import { modelCommand, refuseNoModel, withLibrary } from './model-options'
 import { printable } from './terminal'
 
 const TRACE_FILE = 'crosscheck-trace.json'
 
 export const doctorCommand = modelCommand('doctor')
-  .description('describe this machine and measure the model, for a bug report')
+  .description('describe this machine and measure the model, for a bug report; exits with 3 if the model fails')
   .option(
     '--trace [file]',
     `review a built-in example, and save every prompt, thought, answer and timing (default: ${TRACE_FILE})`,
   )
   .action(({ trace, ...flags }) =>
     withLibrary(flags, async (library, session) => {
-      const report = await diagnose(library, session, flags.model)
+      refuseNoModel(flags)
+      const { report, hasProblem } = await diagnose(library, session, flags.model)
       session.status.clear()
       process.stdout.write(printable(report))
+      if (hasProblem) process.exitCode = INCOMPLETE
       if (!trace) return
       const file = trace === true ? TRACE_FILE : trace
       await writeFileAtomic(file, await traceExample(library, session, flags.model))

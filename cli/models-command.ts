@@ -8,7 +8,7 @@ import { CrosscheckError } from '../shared/errors'
 import type { DownloadProgress, LibraryModel, LibraryState } from '../shared/library'
 import { ENDPOINT } from '../shared/settings'
 import { INCOMPLETE } from './exit-status'
-import { modelCommand, type Session, withLibrary } from './model-options'
+import { modelCommand, refuseNoModel, type Session, withLibrary } from './model-options'
 import { printable, printableJson } from './terminal'
 
 const say = (text: string) => void process.stdout.write(`${printable(text)}\n`)
@@ -50,7 +50,7 @@ modelsCommand.addCommand(
     .description('test whether a model can tell plain bugs from false claims; exits with 3 unless it passes')
     .action((flags) =>
       withLibrary(flags, async (library, session) => {
-        if (flags.model === 'none') throw new CrosscheckError('usage', '"none" is no model. Name one to check.')
+        refuseNoModel(flags)
         const { kind, reason } = await checkModel(library, flags.model, session)
         session.status.clear()
         say(reason)
@@ -65,7 +65,11 @@ modelsCommand
   .argument('<id>', 'an id from the list')
   .action((id) =>
     withLibrary({}, async (library) => {
-      say((await library.remove(id)) === 'deleted' ? `Deleted ${id}.` : `Forgot ${id}. Its file is untouched.`)
+      const { models } = await library.state()
+      const wasAbsent = models.some((model) => model.id === id && model.presence.kind === 'absent')
+      const outcome = await library.remove(id)
+      if (wasAbsent) say(`${id} was not downloaded, so there was nothing to delete.`)
+      else say(outcome === 'deleted' ? `Deleted ${id}.` : `Forgot ${id}. Its file is untouched.`)
     }),
   )
 
@@ -101,7 +105,7 @@ function listOf({ machine, models, inUse, endpoint, recommendation }: LibrarySta
     ...rows,
     ...(endpoint ? [`${inUse === ENDPOINT ? '*' : ' '} ${ENDPOINT.padEnd(idWidth)}${endpoint.url}`] : []),
     '',
-    `* is in use. This machine: ${machine.chip}, ${prettyBytes(machine.memoryBytes, { binary: true })}.`,
+    `${inUse ? '* is in use' : 'No model is in use yet'}. This machine: ${machine.chip}, ${prettyBytes(machine.memoryBytes, { binary: true })}.`,
     best ? `Recommended: crosscheck models pull ${best}` : 'No model in the catalogue fits it; use --endpoint.',
     ...(permissive ? [`For paid work: crosscheck models pull ${permissive}`] : []),
   ].join('\n')

@@ -1,13 +1,15 @@
 import type { ReviewEvent } from '../shared/events'
 import { fold } from '../shared/fold'
 import type { ModelProgress } from '../shared/model'
-import { emptyReview, type ReviewState, tokensPerSecond } from '../shared/state'
+import { emptyReview, hasFitModel, type ReviewState, tokensPerSecond } from '../shared/state'
 import { count, placeOf } from '../shared/words'
 import { printable } from './terminal'
 
 const REDRAW_MS = 100
 /** How often a log, which cannot be redrawn, gets a status line. */
 const LOG_MS = 10_000
+/** For a terminal that reports no size. */
+const USUAL_COLUMNS = 80
 
 /** Lasting lines, with one line of status beneath them. */
 export class StatusLine {
@@ -26,7 +28,9 @@ export class StatusLine {
     if (Date.now() - this.#shownAt < (stream.isTTY ? REDRAW_MS : LOG_MS)) return
     this.#shownAt = Date.now()
     this.clear()
-    stream.write(stream.isTTY ? oneLine(status()).slice(0, stream.columns - 1) : `${oneLine(status())}\n`)
+    stream.write(
+      stream.isTTY ? oneLine(status()).slice(0, (stream.columns || USUAL_COLUMNS) - 1) : `${oneLine(status())}\n`,
+    )
   }
 
   /** A log gets each new step at once, since the next may be a long wait. */
@@ -56,7 +60,9 @@ export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void
     state = current
     const line = describeEvent(event, current)
     if (line) status.log(line)
-    if (event.type === 'ended') status.clear()
+    // A blank line parts the progress from the report.
+    if (event.type === 'ended' && current.plan) status.log('')
+    else if (event.type === 'ended') status.clear()
     else if (event.type === 'model-progress') status.showStep(event.progress)
     else status.show(() => describeStatus(current))
   }
@@ -84,7 +90,10 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
     case 'reviewed':
       return `  ${event.agent} ${event.failed ? 'failed' : 'finished'}`
     case 'verified':
-      return event.verification.kind === 'none' ? null : `  ${event.verification.kind}: ${titleOf(event.finding)}`
+      // Only what the skeptics decided is news.
+      return ['none', 'rule'].includes(event.verification.kind) || !hasFitModel(state)
+        ? null
+        : `  ${event.verification.kind}: ${titleOf(event.finding)}`
     case 'edit-accepted':
       return `  fixed: ${titleOf(event.edit.findings.at(-1))}`
     case 'edit-rejected':
@@ -98,10 +107,10 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
 
 function describeStatus(state: ReviewState): string {
   const active = Object.values(state.calls).filter(({ status }) => status !== 'done' && status !== 'failed')
-  const reading = active.find(({ status }) => status === 'reading')
+  const reading = active.find(({ status, promptRead }) => status === 'reading' && promptRead > 0)
   const speed = tokensPerSecond(state)
   return [
-    `  ${count(active.length, 'call')} to go`,
+    active.length > 0 ? `  ${count(active.length, 'call')} to go` : '  working',
     reading && `reading ${Math.floor(reading.promptRead * 100)}%`,
     speed > 0 && `${speed.toFixed(0)} tokens/s`,
   ]

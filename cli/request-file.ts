@@ -30,7 +30,7 @@ const RequestFile = z.object({
   smallDiff: optional(z.boolean()),
   systemicCheck: optional(z.boolean()),
 })
-export type RequestFile = z.infer<typeof RequestFile>
+type RequestFile = z.infer<typeof RequestFile>
 
 /** `source` is a path, or - for standard input. */
 export async function readRequestFile(source: string, warn: (message: string) => void): Promise<RequestFile> {

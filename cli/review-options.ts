@@ -1,14 +1,24 @@
 import { Option } from '@commander-js/extra-typings'
 import { EXPORTS, type ExportFormat } from '../engine/export/formats'
 import { Domain, Effort, MAX_PASSES } from '../shared/request'
-import { modelCommand, wholeNumber } from './model-options'
+import { modelCommand, numberFrom, wholeNumber } from './model-options'
 
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
+
+const AFTERWORD = `
+Examples:
+  crosscheck review orders.py --task "List a customer's orders, 20 to a page"
+  crosscheck review --branch --format json
+  crosscheck review src --model none     # the analysers alone, with no model
+
+Exit status: 0 approved, 1 changes requested, 2 wrong use, 3 incomplete`
 
 export const commandWithReviewOptions = () =>
   modelCommand('review')
     .description('review files, folders, diffs, a change in git, or code from standard input')
     .argument('[paths...]', 'files, folders or patches to review, or - for standard input')
+    .addHelpText('after', AFTERWORD)
+    .optionsGroup('What to review:')
     .addOption(
       new Option('--local', 'review staged, unstaged and untracked changes').conflicts(['staged', 'branch', 'pr']),
     )
@@ -18,22 +28,29 @@ export const commandWithReviewOptions = () =>
         'pr',
       ),
     )
-    .option('--pr <n>', 'review a pull request, from local refs or else through gh', wholeNumber)
+    .option('--pr <n>', 'review a pull request, from local refs or else through gh', numberFrom(1))
     .option('--root <folder>', "the project's folder, for its rules and look-ups; nothing outside it is read")
     .option('--request <file>', 'a request as JSON, or - for standard input; options override it')
+    .optionsGroup('How to review it:')
     .option('--task <text>', 'what the code is meant to do')
     .addOption(new Option('--domain <domain>', 'the checklist to use; found if not given').choices(Domain.options))
-    .option('--passes <n>', `the most passes to make, from 1 to ${MAX_PASSES} (default: 2)`, wholeNumber)
-    .addOption(new Option('--effort <effort>', 'how many reviewers, and how long they think').choices(Effort.options))
+    .option('--passes <n>', `the most passes to make, from 1 to ${MAX_PASSES} (default: 2)`, numberFrom(1, MAX_PASSES))
+    .addOption(
+      new Option('--effort <effort>', 'how many reviewers, and how long they think; standard if not given').choices(
+        Effort.options,
+      ),
+    )
     .option('--agents <names>', 'reviewers by name, with commas between', commaList)
-    .option('--no-revise', 'report findings, and propose no edits')
-    .option('--write', 'apply the accepted edits to the files')
-    .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
-    .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', wholeNumber)
-    .option('--max-time <seconds>', 'stop after this much work, blockers first; the same command goes on', wholeNumber)
+    .option('--max-time <seconds>', 'stop after this much work, blockers first; run it again to go on', numberFrom(1))
     .option('--trust-model', 'skip the model check')
     .option('--no-cache', 'ask the model afresh, even what an earlier review has asked')
     .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)
+    .optionsGroup('Edits:')
+    .option('--no-revise', 'report findings, and propose no edits')
+    .option('--write', 'apply the accepted edits to the files')
+    .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
+    .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', numberFrom(1))
+    .optionsGroup('Output:')
     .addOption(
       new Option('--format <format>', 'what to print')
         .choices(['text', ...(Object.keys(EXPORTS) as ExportFormat[])] as const)

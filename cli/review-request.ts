@@ -41,13 +41,10 @@ function gitTargetOf({ local, staged, branch, pr }: ReviewFlags): GitTarget | un
   if (local) return { kind: 'local' }
   if (staged) return { kind: 'staged' }
   if (branch !== undefined) return branch === true ? { kind: 'branch' } : { kind: 'branch', base: branch }
-  if (pr === undefined) return undefined
-  if (pr < 1) throw wrongUse("--pr takes a pull request's number, from 1.")
-  return { kind: 'pr', number: pr }
+  return pr === undefined ? undefined : { kind: 'pr', number: pr }
 }
 
 function refuseConflicts(paths: readonly string[], target: GitTarget | undefined, flags: ReviewFlags): void {
-  if (flags.maxTime !== undefined && flags.maxTime < 1) throw wrongUse('--max-time takes a number of seconds, from 1.')
   if (target && paths.length > 0) throw wrongUse(`Give either files or --${target.kind}, not both.`)
   if (paths.includes('-') && paths.length > 1) throw wrongUse('Give either files or -, not both.')
   if (paths.includes('-') && flags.request === '-') {

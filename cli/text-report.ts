@@ -1,3 +1,4 @@
+import { Help } from '@commander-js/extra-typings'
 import { describeCoverage, placeInResult } from '../engine/export/places'
 import type { ResultFinding, ReviewResult } from '../shared/result'
 import { count } from '../shared/words'
@@ -10,68 +11,100 @@ const VERDICT_COLOUR = {
   'APPROVED WITH SUGGESTIONS': 'green',
   APPROVED: 'green',
 } as const
+const PATCH_COLOUR = { '+': 'green', '-': 'red', '@': 'cyan' } as const
 
-const indented = (text: string, margin = '  ') => printable(text).replace(/^/gm, margin)
+interface Look {
+  readonly paint: Paint
+  readonly columns: number
+}
 
-function describeFinding(finding: ResultFinding, paint: Paint): string {
-  const { tier, title, line, quote, description, suggestion, verification, votes, fixed } = finding
+/** Indented, and broken between words. Code is never given to it. */
+const prose = (text: string, { columns }: Look, margin = '  ') =>
+  new Help().boxWrap(printable(text), columns - margin.length).replace(/^/gm, margin)
+
+function describeFinding(finding: ResultFinding, look: Look): string {
+  const { paint } = look
+  const { tier, title, line, quote, description, suggestion, verification, votes, fixed, reports, rule } = finding
   const agreed = votes.filter(({ real }) => real).length
+  // A rule's id starts with its analyser's name.
+  const sources = new Set(reports.map(({ agent }) => (rule?.startsWith(`${agent}/`) ? rule : agent)))
   const facts = [
-    `from ${[...new Set(finding.reports.map(({ agent }) => agent))].join(', ')}`,
-    finding.rule,
+    `from ${[...sources].join(', ')}`,
     verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
     votes.length > 0 && `${agreed} of ${count(votes.length, 'skeptic')} found it real`,
-    fixed ? 'fixed in the patch' : 'not fixed',
+    fixed && 'fixed in the patch',
   ]
   const lastRejection = !fixed && finding.rejected_edits.at(-1)
   return [
     `${paint(['bold', TIER_COLOUR[tier]], tier)} ${paint('bold', title)}`,
     `  ${paint('cyan', placeInResult(finding))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
-    line !== null && indented(quote, '  │ '),
-    indented(description),
-    suggestion && indented(`Fix: ${suggestion}`),
-    lastRejection && indented(`No edit: ${lastRejection.reason}`),
+    line !== null && printable(quote).replace(/^/gm, '  │ '),
+    prose(description, look),
+    suggestion && prose(`Fix: ${suggestion}`, look),
+    lastRejection && prose(`No edit: ${lastRejection.reason}`, look),
   ]
     .filter(Boolean)
     .join('\n')
 }
 
-export function textReport(result: ReviewResult, paint: Paint): string {
-  const { verdict, counts, usage } = result
+const colouredPatch = (patch: string, paint: Paint) =>
+  printable(patch)
+    .trimEnd()
+    .replace(/^([-+@]).*/gm, (line, sign: keyof typeof PATCH_COLOUR) => paint(PATCH_COLOUR[sign], line))
+
+const describeUsage = ({ model, usage }: ReviewResult) =>
+  [
+    ...(model
+      ? [
+          model.name,
+          `${count(usage.prompt_tokens, 'prompt token')} (${usage.cached_tokens.toLocaleString('en-US')} reused)`,
+          count(usage.output_tokens, 'output token'),
+        ]
+      : ['Analysers alone']),
+    `${usage.seconds.toFixed(1)} s`,
+  ].join(' · ')
+
+/** The verdict comes last, since the end is what stays on the screen. Only a terminal has columns to wrap at. */
+export function textReport(result: ReviewResult, paint: Paint, columns = process.stdout.columns || Infinity): string {
+  const { verdict, counts, model } = result
+  const look = { paint, columns }
   const section = (title: string, items: readonly string[]) =>
-    items.length > 0 && [paint('bold', title), ...items.map((item) => indented(item))].join('\n')
-  const withReasons = (findings: ReviewResult['dropped']) =>
-    findings.map((finding) => `${placeInResult(finding)}  ${finding.title}\n  ${finding.reason}`)
+    items.length > 0 && [paint('bold', title), ...items.map((item) => prose(item, look))].join('\n')
+  const withReasons = (title: string, findings: ReviewResult['dropped']) =>
+    findings.length > 0 &&
+    [
+      paint('bold', title),
+      ...findings.flatMap((finding) => [
+        prose(`${placeInResult(finding)}  ${finding.title}`, look),
+        prose(finding.reason, look, '    '),
+      ]),
+    ].join('\n')
 
   const parts = [
-    result.assumed_intent && printable(`No task was given, so the review assumed: ${result.assumed_intent}`),
-    ...result.findings.map((finding) => describeFinding(finding, paint)),
-    section('Systemic', withReasons(result.systemic)),
-    section('Dropped by the skeptics', withReasons(result.dropped)),
-    section('Set aside', withReasons(result.set_aside)),
-    section(
-      'Reviewers',
-      Object.entries(result.model ? result.summary : {}).map(([agent, summary]) => `${agent}: ${summary}`),
-    ),
+    result.assumed_intent && prose(`No task was given, so the review assumed: ${result.assumed_intent}`, look, ''),
+    ...result.findings.map((finding) => describeFinding(finding, look)),
+    withReasons('Systemic', result.systemic),
+    withReasons('Dropped by the skeptics', result.dropped),
+    withReasons('Set aside', result.set_aside),
+    section('Reviewers', model ? Object.entries(result.summary).map(([agent, summary]) => `${agent}: ${summary}`) : []),
     section(
       'Skipped',
       result.skipped.map(({ path, reason }) => `${path}  ${reason}`),
     ),
     section('Coverage', describeCoverage(result)),
-    result.patch && `${paint('bold', 'Patch')}\n${printable(result.patch).trimEnd()}`,
-    `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,
-    section('Incomplete', result.incomplete),
+    result.patch && `${paint('bold', 'Patch')}\n${colouredPatch(result.patch, paint)}`,
     section(`Confidence: ${result.confidence}`, [
       result.confidence_reason,
       ...result.evidence,
-      ...(result.model?.caveats ?? []),
+      ...(model?.caveats ?? []),
+      ...(result.escalate ? ['This needs a stronger reviewer.'] : []),
+      ...(result.handoff ? ['To hand it to another agent, run again with --format handoff.'] : []),
     ]),
-    result.handoff &&
-      `${result.escalate ? 'This needs a stronger reviewer. ' : ''}To hand it to another agent, run again with --format handoff.`,
-    paint(
-      'gray',
-      `${result.model?.name ?? 'No model'} · ${count(usage.prompt_tokens, 'prompt token')} (${usage.cached_tokens.toLocaleString('en-US')} reused) · ${count(usage.output_tokens, 'output token')} · ${usage.seconds.toFixed(1)} s`,
-    ),
+    [
+      `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,
+      ...result.incomplete.map((reason) => prose(reason, look)),
+      paint('gray', prose(describeUsage(result), look)),
+    ].join('\n'),
   ]
   return `${parts.filter(Boolean).join('\n\n')}\n`
 }

@@ -26,7 +26,7 @@ export function diagnosticsHandlers(library: ModelLibrary, desktop: Desktop) {
   }
 
   return {
-    diagnose: () => run(diagnose),
+    diagnose: () => run(async (library, options) => (await diagnose(library, options)).report),
     async saveTrace() {
       // Asked first, so that the user can walk away from a run that takes minutes.
       const path = await desktop.pickSavePath('crosscheck-trace.json')

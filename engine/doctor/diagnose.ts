@@ -20,16 +20,24 @@ export function describeMachine({ machine }: ModelLibrary): Row[] {
   ]
 }
 
-/** A report to paste into a bug report. A model that fails is a line of it, and no user name is. */
-export async function diagnose(library: ModelLibrary, options: OpenOptions, choice?: string): Promise<string> {
+interface Diagnosis {
+  /** To paste into a bug report. A model that fails is a line of it, and no user name is. */
+  readonly report: string
+  readonly hasProblem: boolean
+}
+
+export async function diagnose(library: ModelLibrary, options: OpenOptions, choice?: string): Promise<Diagnosis> {
   const rows = describeMachine(library)
+  let hasProblem = false
   try {
     for await (const row of examineModel(library, options, choice ?? library.inUse)) rows.push(row)
   } catch (error) {
     options.signal.throwIfAborted()
     rows.push(['Problem', messageOf(error)])
+    hasProblem = true
   }
-  return rows.map(([label, value]) => `${`${label}:`.padEnd(18)}${value.replaceAll(`${homedir()}/`, '~/')}\n`).join('')
+  const lines = rows.map(([label, value]) => `${`${label}:`.padEnd(18)}${value.replaceAll(`${homedir()}/`, '~/')}\n`)
+  return { report: lines.join(''), hasProblem }
 }
 
 async function* examineModel(library: ModelLibrary, options: OpenOptions, id: string | null): AsyncGenerator<Row> {
