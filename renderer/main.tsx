@@ -1,5 +1,6 @@
 import './ui/tokens.css'
 import './ui/ui.css'
+import './ui/panes.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app/App'

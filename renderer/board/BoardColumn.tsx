@@ -3,9 +3,9 @@ import { type ReactNode, useState } from 'react'
 import type { Comparison } from '../../shared/calls/triage'
 import type { Finding } from '../../shared/finding'
 import { count } from '../../shared/words'
-import { usePage } from '../triage/use-page'
 import { Badge } from '../ui/Badge'
 import type { Mark } from '../ui/tone'
+import { usePage } from '../ui/use-page'
 import type { Column } from './columns'
 
 interface CardsProps {

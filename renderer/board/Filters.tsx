@@ -2,9 +2,9 @@ import { memo } from 'react'
 import { Tier } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { TIERS } from '../finding/marks'
-import { Choice } from '../triage/Choice'
+import { reviewerName } from '../review/wording'
 import { Button } from '../ui/Button'
-import { capitalised } from '../ui/tone'
+import { Select } from '../ui/Select'
 import { type Filter, NO_FILTER } from './columns'
 
 interface FiltersProps {
@@ -18,12 +18,12 @@ export const Filters = memo(({ findings, filter, onChange }: FiltersProps) => {
   const options = {
     tier: Tier.options.map((value) => ({ value, word: `${TIERS[value].word}s` })),
     file: distinct('file').map((value) => ({ value, word: value })),
-    reviewer: distinct('agent').map((value) => ({ value, word: capitalised(value) })),
+    reviewer: distinct('agent').map((value) => ({ value, word: reviewerName(value) })),
   }
   return (
     <>
       {(['tier', 'file', 'reviewer'] as const).map((key) => (
-        <Choice
+        <Select
           key={key}
           label={`Filter by ${key}`}
           options={[{ value: '', word: `All ${key}s` }, ...options[key]]}

@@ -5,7 +5,7 @@ import { ask } from '../app/actions'
 import { useCommand, useCommands } from '../app/commands'
 import { host } from '../app/host'
 import { actionsFor, dismiss } from '../triage/finding-actions'
-import { useKeys } from '../triage/use-keys'
+import { useKeys } from '../ui/use-keys'
 import { columnOf } from './columns'
 
 interface TriageOptions {

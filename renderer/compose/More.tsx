@@ -5,6 +5,7 @@ import { changeDraft } from '../app/actions'
 import { reviewerName } from '../review/wording'
 import { Button } from '../ui/Button'
 import { Field } from '../ui/Field'
+import { Select } from '../ui/Select'
 import type { Draft } from './draft'
 import { Switch } from './Switch'
 
@@ -39,21 +40,24 @@ function ReviewerChoice({ agents, preview }: { agents: readonly string[]; previe
 
 const TIME_LIMITS = [1, 2, 5, 10, 20, 30, 60].map((minutes) => minutes * 60)
 
+const limitOption = (seconds: number) => ({
+  value: seconds,
+  word: seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute'),
+})
+
 function TimeLimit({ maxTime }: Pick<Draft, 'maxTime'>) {
   // A review that came from the command may have any limit.
   const limits = uniq([...TIME_LIMITS, maxTime ?? []].flat()).sort((a, b) => a - b)
   return (
-    <label className="switch row option" title="Blockers come first. A review that runs out of time can be resumed">
+    <div className="switch row" title="Blockers come first. A review that runs out of time can be resumed">
       Time limit
-      <select value={maxTime ?? ''} onChange={({ target }) => changeDraft({ maxTime: Number(target.value) || null })}>
-        <option value="">None</option>
-        {limits.map((seconds) => (
-          <option key={seconds} value={seconds}>
-            {seconds % 60 ? count(seconds, 'second') : count(seconds / 60, 'minute')}
-          </option>
-        ))}
-      </select>
-    </label>
+      <Select
+        label="Time limit"
+        options={[{ value: 0, word: 'None' }, ...limits.map(limitOption)]}
+        value={maxTime ?? 0}
+        onChange={(seconds) => changeDraft({ maxTime: seconds || null })}
+      />
+    </div>
   )
 }
 

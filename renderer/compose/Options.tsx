@@ -2,7 +2,13 @@ import { Domain } from '../../shared/request'
 import { changeDraft } from '../app/actions'
 import { DOMAIN_NAMES } from '../review/wording'
 import { Segmented } from '../ui/Segmented'
+import { Select } from '../ui/Select'
 import type { Draft } from './draft'
+
+const DOMAINS = [
+  { value: 'auto', word: 'Automatic' } as const,
+  ...Domain.options.map((value) => ({ value, word: DOMAIN_NAMES[value] })),
+]
 
 const EFFORTS = [
   { value: 'quick', word: 'Quick', hint: 'Two reviewers, with no time to think' },
@@ -21,20 +27,10 @@ const PASSES = [
 export function Options({ draft }: { draft: Draft }) {
   return (
     <>
-      <label className="option">
+      <div className="option">
         <span className="label">Domain</span>
-        <select
-          value={draft.domain}
-          onChange={({ target }) => changeDraft({ domain: Domain.safeParse(target.value).data ?? 'auto' })}
-        >
-          <option value="auto">Automatic</option>
-          {Domain.options.map((domain) => (
-            <option key={domain} value={domain}>
-              {DOMAIN_NAMES[domain]}
-            </option>
-          ))}
-        </select>
-      </label>
+        <Select label="Domain" options={DOMAINS} value={draft.domain} onChange={(domain) => changeDraft({ domain })} />
+      </div>
       <div className="option">
         <span className="label">Effort</span>
         <Segmented

@@ -4,10 +4,10 @@ import { coverageOf } from '../../shared/coverage'
 import type { LineRange } from '../../shared/source'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
-import { usePage } from '../triage/use-page'
 import { Badge } from '../ui/Badge'
 import { Empty, Section } from '../ui/layout'
 import type { Mark } from '../ui/tone'
+import { usePage } from '../ui/use-page'
 
 const sizeOf = (ranges: readonly LineRange[]) => sumBy(ranges, ({ line, endLine }) => endLine - line + 1)
 const listed = (ranges: readonly LineRange[]) =>

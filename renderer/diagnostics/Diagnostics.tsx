@@ -2,6 +2,7 @@ import type { LibraryState } from '../../shared/library'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
 import { describeMachine } from '../library/wording'
+import { ActionRow } from '../ui/ActionRow'
 import { Button, CopyButton } from '../ui/Button'
 import { Page, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
@@ -18,34 +19,22 @@ export function Diagnostics({ library }: { library: LibraryState }) {
       actions={report && <CopyButton label="Copy report" text={() => report} />}
     >
       <div className="group">
-        <div>
-          <div className="row">
-            <div className="grow">
-              <h2>Check this machine</h2>
-              <p className="small muted">
-                Chip, memory, back end, fit and measured speed, ready to paste into a bug report.
-              </p>
-            </div>
-            <Button variant="primary" disabled={isRunning} onClick={diagnose}>
-              Run diagnostics
-            </Button>
-          </div>
-        </div>
-        <div>
-          <div className="row">
-            <div className="grow">
-              <h2>Trace a review</h2>
-              <p className="small muted">
-                Reviews a built-in example and saves every prompt, thought, answer and timing. None of your code is in
-                it.
-              </p>
-            </div>
-            <Button disabled={isRunning} onClick={saveTrace}>
-              Save a trace…
-            </Button>
-          </div>
-          {trace && !isRunning && <Notice tone="neutral">Saved {trace}.</Notice>}
-        </div>
+        <ActionRow
+          title="Check this machine"
+          hint="Chip, memory, back end, fit and measured speed, ready to paste into a bug report."
+        >
+          <Button variant="primary" disabled={isRunning} onClick={diagnose}>
+            Run diagnostics
+          </Button>
+        </ActionRow>
+        <ActionRow
+          title="Trace a review"
+          hint="Reviews a built-in example and saves every prompt, thought, answer and timing. None of your code is in it."
+        >
+          <Button disabled={isRunning} onClick={saveTrace}>
+            Save a trace…
+          </Button>
+        </ActionRow>
         {progress && (
           <div>
             <div className="row">
@@ -58,6 +47,7 @@ export function Diagnostics({ library }: { library: LibraryState }) {
           </div>
         )}
       </div>
+      {trace && !isRunning && <Notice tone="neutral">Saved {trace}.</Notice>}
       {failure && <Notice tone="danger">{failure}</Notice>}
       {report && (
         <Section title="Report">

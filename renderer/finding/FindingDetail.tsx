@@ -1,13 +1,13 @@
 import type { Finding } from '../../shared/finding'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import { count } from '../../shared/words'
+import { reviewerName } from '../review/wording'
 import { anyEditFor } from '../revision/edits'
 import type { FindingAction } from '../triage/finding-actions'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
 import { Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
-import { capitalised } from '../ui/tone'
 import { EditDetail } from './EditDetail'
 import { ANGLES, type EditMark, marksOf, TIERS } from './marks'
 import { fileOf, whereIs } from './place'
@@ -94,7 +94,7 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
           <div key={id} className="testimony">
             <h3 className="row small">
               <span className="grow">
-                {capitalised(agent)}
+                {reviewerName(agent)}
                 {rule && ` (${rule.id})`}, pass {pass}
               </span>
               <Badge {...TIERS[tier]} />

@@ -4,6 +4,7 @@ import type { LibraryState } from '../../shared/library'
 import { ENDPOINT } from '../../shared/settings'
 import { ask, openModel, showPanel } from '../app/actions'
 import { host } from '../app/host'
+import { ActionRow } from '../ui/ActionRow'
 import { Button } from '../ui/Button'
 import { Section } from '../ui/layout'
 import { pull } from './downloads'
@@ -51,34 +52,26 @@ export function OtherSources({ library: { endpoint, inUse } }: { library: Librar
     <Section title="Add your own">
       <div className="group">
         <HubForm />
-        <div>
-          <div className="row">
-            <div className="grow">
-              <h3>From a disk</h3>
-              <p className="small muted">
-                Open a GGUF file or its folder, or drop it on this window. It is not copied.
-              </p>
-            </div>
-            <Button onClick={() => openModel('file')}>Open file…</Button>
-            <Button onClick={() => openModel('folder')}>Open folder…</Button>
-          </div>
-        </div>
-        <div>
-          <div className="row">
-            <div className="grow">
-              <h3>From a server</h3>
-              <p className="small muted prose">
-                {endpoint
-                  ? `${hostOf(endpoint.url)}, ${endpoint.leavesMachine ? 'on another machine' : 'on this machine'}`
-                  : 'MLX, LM Studio, Ollama, llama-server or vLLM.'}
-              </p>
-            </div>
-            {endpoint && inUse !== ENDPOINT && (
-              <Button onClick={() => ask(host.chooseModel({ id: ENDPOINT }))}>Use</Button>
-            )}
-            <Button onClick={() => showPanel('settings')}>{endpoint ? 'Edit…' : 'Set up…'}</Button>
-          </div>
-        </div>
+        <ActionRow
+          title="From a disk"
+          hint="Open a GGUF file or its folder, or drop it on this window. It is not copied."
+        >
+          <Button onClick={() => openModel('file')}>Open file…</Button>
+          <Button onClick={() => openModel('folder')}>Open folder…</Button>
+        </ActionRow>
+        <ActionRow
+          title="From a server"
+          hint={
+            endpoint
+              ? `${hostOf(endpoint.url)}, ${endpoint.leavesMachine ? 'on another machine' : 'on this machine'}`
+              : 'MLX, LM Studio, Ollama, llama-server or vLLM.'
+          }
+        >
+          {endpoint && inUse !== ENDPOINT && (
+            <Button onClick={() => ask(host.chooseModel({ id: ENDPOINT }))}>Use</Button>
+          )}
+          <Button onClick={() => showPanel('settings')}>{endpoint ? 'Edit…' : 'Set up…'}</Button>
+        </ActionRow>
       </div>
     </Section>
   )

@@ -4,9 +4,9 @@ import type { PassState, ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { columnOf } from '../board/columns'
 import { TIERS } from '../finding/marks'
-import { usePage } from '../triage/use-page'
 import { Badge } from '../ui/Badge'
 import { Facts } from '../ui/Facts'
+import { usePage } from '../ui/use-page'
 
 interface PassSummaryProps {
   readonly review: ReviewState

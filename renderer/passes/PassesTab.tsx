@@ -4,8 +4,8 @@ import { revisedText } from '../../shared/edit'
 import type { ReviewState } from '../../shared/state'
 import { DiffView } from '../code/DiffView'
 import { LayoutChoice, useLayout } from '../code/LayoutChoice'
-import { Choice } from '../triage/Choice'
 import { Empty } from '../ui/layout'
+import { Select } from '../ui/Select'
 import { PassSummary } from './PassSummary'
 
 function CodeBetween({ review: { plan, passes, edits } }: { review: ReviewState }) {
@@ -33,16 +33,16 @@ function CodeBetween({ review: { plan, passes, edits } }: { review: ReviewState 
   return (
     <section className="code-pane" aria-label="Code between passes">
       <header className="tool-bar">
-        <Choice
+        <Select
           label="Compare from"
           options={versions}
           value={ends.from}
           onChange={(from) => setEnds({ ...ends, from })}
         />
         <span className="small muted">to</span>
-        <Choice label="Compare to" options={versions} value={ends.to} onChange={(to) => setEnds({ ...ends, to })} />
+        <Select label="Compare to" options={versions} value={ends.to} onChange={(to) => setEnds({ ...ends, to })} />
         {shown && plan?.files.length !== 1 && (
-          <Choice
+          <Select
             label="File to compare"
             options={changed.map(({ file }) => ({ value: file.path, word: file.path }))}
             value={shown.file.path}

@@ -2,10 +2,10 @@ import { Fragment, useEffect, useRef } from 'react'
 import type { Edit } from '../../shared/edit'
 import type { ReviewState } from '../../shared/state'
 import { useCommand } from '../app/commands'
-import { useKeys } from '../triage/use-keys'
-import { usePage } from '../triage/use-page'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
+import { useKeys } from '../ui/use-keys'
+import { usePage } from '../ui/use-page'
 import { chooseEdit } from './edits'
 
 interface EditListProps {

@@ -1,16 +1,19 @@
 import { useEffect, useState } from 'react'
-import { EDITOR_NAMES, EDITORS, Preferences } from '../../shared/preferences'
+import { EDITOR_NAMES, EDITORS, type Preferences } from '../../shared/preferences'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
+import { ActionRow } from '../ui/ActionRow'
 import { Section } from '../ui/layout'
 import { Segmented } from '../ui/Segmented'
-import { Setting } from './Setting'
+import { Select } from '../ui/Select'
 
 const APPEARANCES = [
   { value: 'system', word: 'System' },
   { value: 'light', word: 'Light' },
   { value: 'dark', word: 'Dark' },
 ] as const
+
+const EDITOR_OPTIONS = EDITORS.map((value) => ({ value, word: EDITOR_NAMES[value] }))
 
 const savedPreferences = async () => (await ask(host.preferences())) ?? null
 
@@ -20,8 +23,8 @@ export function General() {
   useEffect(() => void savedPreferences().then(setPreferences), [])
   if (!preferences) return null
 
-  const change = async (changed: Record<string, string>) => {
-    const next = Preferences.parse({ ...preferences, ...changed })
+  const change = async (changed: Partial<Preferences>) => {
+    const next = { ...preferences, ...changed }
     setPreferences(next)
     await ask(host.setPreferences(next))
     setPreferences(await savedPreferences())
@@ -30,29 +33,22 @@ export function General() {
   return (
     <Section title="General">
       <div className="group">
-        <Setting title="Appearance" hint="System follows the Mac’s own setting.">
+        <ActionRow title="Appearance" hint="System follows the Mac’s own setting.">
           <Segmented
             label="Appearance"
             options={APPEARANCES}
             value={preferences.appearance}
             onChange={(appearance) => change({ appearance })}
           />
-        </Setting>
-        <Setting title="Editor" hint="Opens a finding at its line.">
-          <div className="option">
-            <select
-              aria-label="Editor"
-              value={preferences.editor}
-              onChange={({ target }) => change({ editor: target.value })}
-            >
-              {EDITORS.map((editor) => (
-                <option key={editor} value={editor}>
-                  {EDITOR_NAMES[editor]}
-                </option>
-              ))}
-            </select>
-          </div>
-        </Setting>
+        </ActionRow>
+        <ActionRow title="Editor" hint="Opens a finding at its line.">
+          <Select
+            label="Editor"
+            options={EDITOR_OPTIONS}
+            value={preferences.editor}
+            onChange={(editor) => change({ editor })}
+          />
+        </ActionRow>
       </div>
     </Section>
   )

@@ -3,11 +3,12 @@ import { count } from '../../shared/words'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
 import { DismissalList } from '../triage/DismissalList'
+import { ActionRow } from '../ui/ActionRow'
 import { Button } from '../ui/Button'
 import { Page, Section } from '../ui/layout'
+import { Select } from '../ui/Select'
 import { EndpointForm } from './EndpointForm'
 import { General } from './General'
-import { Setting } from './Setting'
 import './settings.css'
 
 const IDLE_MINUTES = [2, 5, 10, 30, 60, 240]
@@ -33,21 +34,14 @@ export function Settings({ library }: { library: LibraryState }) {
               <Button onClick={() => ask(host.setModelsFolder('pick'))}>Change…</Button>
             </div>
           </div>
-          <Setting title="Unload when idle" hint="Gives the memory back. The next review loads the model again.">
-            <div className="option">
-              <select
-                aria-label="Unload when idle"
-                value={idleMinutes}
-                onChange={({ target }) => ask(host.setIdleMinutes(Number(target.value)))}
-              >
-                {idleChoices.map((minutes) => (
-                  <option key={minutes} value={minutes}>
-                    After {count(minutes, 'minute')}
-                  </option>
-                ))}
-              </select>
-            </div>
-          </Setting>
+          <ActionRow title="Unload when idle" hint="Gives the memory back. The next review loads the model again.">
+            <Select
+              label="Unload when idle"
+              options={idleChoices.map((value) => ({ value, word: `After ${count(value, 'minute')}` }))}
+              value={idleMinutes}
+              onChange={(minutes) => ask(host.setIdleMinutes(minutes))}
+            />
+          </ActionRow>
         </div>
       </Section>
       <Section title="Endpoint">

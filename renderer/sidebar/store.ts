@@ -4,7 +4,7 @@ import type { Listing } from '../../shared/calls/history'
 export const PAGE = 100
 
 /** A step that the user has yet to confirm. */
-export type Confirming = { readonly id: string; readonly title: string } & (
+type Confirming = { readonly id: string; readonly title: string } & (
   | { readonly kind: 'delete' }
   | { readonly kind: 'resume'; readonly command: string }
 )

@@ -1,6 +1,6 @@
 import { Keyboard } from 'lucide-react'
 import { useId, useRef } from 'react'
-import { useKeys } from './use-keys'
+import { useKeys } from '../ui/use-keys'
 import './triage.css'
 
 const KEYS = [

@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { Button } from '../ui/Button'
+import { useKeys } from '../ui/use-keys'
 import { showReceipt, useReceipt } from './receipt'
-import { useKeys } from './use-keys'
 import './triage.css'
 
 const SHOWN_MS = { plain: 3000, undoable: 10_000 }

@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { IconButton } from '../ui/Button'
-import './triage.css'
+import { IconButton } from './Button'
 
 const PAGE_SIZE = 24
 

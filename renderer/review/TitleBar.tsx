@@ -1,0 +1,52 @@
+import { Pause, Pencil, Play, Square } from 'lucide-react'
+import { useMemo } from 'react'
+import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { setPaused, stopReview } from '../app/actions'
+import { useCommand } from '../app/commands'
+import { reviewAgain } from '../compose/again'
+import { ExportMenu } from '../triage/ExportMenu'
+import { KeyHelp } from '../triage/KeyHelp'
+import { Button } from '../ui/Button'
+import { capitalised } from '../ui/tone'
+import { DOMAIN_NAMES, describeSize, titleOf } from './wording'
+
+function PauseButton({ review: { id, pausedAt } }: { review: ReviewState }) {
+  const isPaused = pausedAt !== null
+  const toggle = () => setPaused(id, !isPaused)
+  useCommand('pause-review', toggle)
+  return (
+    <Button icon={isPaused ? Play : Pause} onClick={toggle}>
+      {isPaused ? 'Continue' : 'Pause'}
+    </Button>
+  )
+}
+
+export function TitleBar({ review }: { review: ReviewState }) {
+  const { plan, request } = review
+  const subject = useMemo(() => {
+    const [file, ...others] = plan?.files ?? []
+    if (!file) return []
+    return others.length ? [count(others.length + 1, 'file')] : [DOMAIN_NAMES[file.domain], describeSize(file.text)]
+  }, [plan])
+  const facts = [...subject, request && `${capitalised(request.effort)} effort`]
+  useCommand('review-again', () => reviewAgain(review), review.ending !== null)
+  return (
+    <header className="title-bar">
+      <h1 className="truncate">{titleOf(review)}</h1>
+      <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      <KeyHelp />
+      <ExportMenu review={review} />
+      {!review.ending && !review.isQueued && <PauseButton review={review} />}
+      {review.ending ? (
+        <Button key="edit" icon={Pencil} onClick={() => reviewAgain(review)}>
+          Edit and review again
+        </Button>
+      ) : (
+        <Button key="stop" icon={Square} onClick={stopReview}>
+          Stop
+        </Button>
+      )}
+    </header>
+  )
+}
