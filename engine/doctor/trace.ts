@@ -73,8 +73,9 @@ export async function traceExample(library: ModelLibrary, options: OpenOptions, 
   })
   await analysers.dispose()
   options.signal.throwIfAborted()
-  if (state.ending?.kind === 'failed' && calls.length === 0) {
-    throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)
+  if (calls.length === 0) {
+    const reason = state.ending?.kind === 'failed' ? state.ending.failure.message : state.incomplete.join(' ')
+    throw new CrosscheckError('model', `There is nothing to trace. ${reason}`)
   }
   const machine = Object.fromEntries(describeMachine(library))
   return `${JSON.stringify({ version: TRACE_VERSION, machine, model: state.model, calls, result: resultOf(state) }, null, 2)}\n`

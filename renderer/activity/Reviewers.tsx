@@ -3,6 +3,7 @@ import type { PassState, ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
 import { Progress } from '../ui/Progress'
@@ -12,7 +13,9 @@ export function ReviewerSummaries({ pass }: { pass: PassState }) {
   return pass.reviews.map(({ agent, summary, failed }) => (
     <p key={agent} className="prose">
       <strong className="reviewer">{reviewerName(agent)}</strong> {failed && <Badge word="Failed" tone="danger" />}{' '}
-      <span className="muted">{summary}</span>
+      <span className="muted">
+        <CodeSpans text={summary} />
+      </span>
     </p>
   ))
 }
@@ -75,7 +78,11 @@ export function Reviewers({ review }: { review: ReviewState }) {
       ))}
       {!isAtWork && !heard.length && review.plan && (
         <Section title="Reviewers">
-          <p className="muted">{review.plan.agents.map(reviewerName).join(', ')}</p>
+          <p className="muted">
+            {review.ending && !review.model
+              ? 'None ran, since no model took part.'
+              : review.plan.agents.map(reviewerName).join(', ')}
+          </p>
         </Section>
       )}
     </div>

@@ -4,6 +4,7 @@ import type { Comparison } from '../../shared/calls/triage'
 import type { Finding } from '../../shared/finding'
 import { count } from '../../shared/words'
 import { Badge } from '../ui/Badge'
+import { CodeSpans } from '../ui/CodeSpans'
 import type { Mark } from '../ui/tone'
 import { usePage } from '../ui/use-page'
 import type { Column } from './columns'
@@ -74,7 +75,9 @@ export function EarlierColumn({ name, mark, gone }: { name: string; mark: Mark; 
             <span className="card-marks">
               <Badge {...mark} />
             </span>
-            <span className="card-title">{title}</span>
+            <span className="card-title">
+              <CodeSpans text={title} />
+            </span>
             <span className="label truncate">{file}</span>
           </li>
         ))}

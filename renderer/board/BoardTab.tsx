@@ -31,6 +31,9 @@ function whyEmpty({ findings, ending, incomplete }: ReviewState): string {
 export function BoardTab({ review, selected, onSelect, filter, onFilter }: BoardTabProps) {
   const { findings, plan, edits, declinedEdits, writtenEdits } = review
   const hasEnded = review.ending !== null
+  // While it runs the filters keep their place, so that the first finding does not move the board.
+  const showsFilters = !hasEnded || Object.keys(findings).length > 0
+  const hasManyFiles = (plan?.files.length ?? 0) > 1
   const board = useRef<HTMLElement>(null)
   const columns = useMemo(() => columnsOf(findings, filter, hasEnded), [findings, filter, hasEnded])
   const order = useMemo(() => columns.flatMap(({ cards, nits }) => [...cards, ...nits]), [columns])
@@ -49,7 +52,9 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
   return (
     <div className="board-tab">
       <div className="tool-bar">
-        <Filters findings={findings} filter={filter} onChange={onFilter} />
+        {showsFilters && (
+          <Filters findings={findings} hasManyFiles={hasManyFiles} filter={filter} onChange={onFilter} />
+        )}
         {comparison && <p className="grow small comparison">{describeComparison(comparison)}</p>}
       </div>
       <Board
@@ -64,7 +69,7 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
         onSelect={triage.select}
       />
       <div className="code-pane">
-        {file && plan?.files.length !== 1 && <p className="tool-bar label prose">{file.path}</p>}
+        {file && hasManyFiles && <p className="tool-bar label prose">{file.path}</p>}
         {file && (
           <CodeView
             file={file}

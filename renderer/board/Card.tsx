@@ -4,6 +4,7 @@ import { Angle, type Finding } from '../../shared/finding'
 import { type EditMark, marksOf, TIERS } from '../finding/marks'
 import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
+import { CodeSpans } from '../ui/CodeSpans'
 
 function Votes({ finding: { votes, standing } }: { finding: Finding }) {
   const awaited = standing.kind === 'verifying' ? Math.max(0, standing.skeptics - votes.length) : 0
@@ -51,7 +52,9 @@ export const Card = memo(({ finding, place, edit, since, isSelected, onSelect }:
       ))}
       <Votes finding={finding} />
     </span>
-    <span className="card-title">{finding.title}</span>
+    <span className="card-title">
+      <CodeSpans text={finding.title} />
+    </span>
     <span className="label truncate">
       {place} ·{' '}
       {finding.reports.length > 1

@@ -9,20 +9,22 @@ import { type Filter, NO_FILTER } from './columns'
 
 interface FiltersProps {
   readonly findings: ReviewState['findings']
+  readonly hasManyFiles: boolean
   readonly filter: Filter
   readonly onChange: (filter: Filter) => void
 }
 
-export const Filters = memo(({ findings, filter, onChange }: FiltersProps) => {
+export const Filters = memo(({ findings, hasManyFiles, filter, onChange }: FiltersProps) => {
   const distinct = (key: 'file' | 'agent') => [...new Set(Object.values(findings).map((report) => report[key]))].sort()
   const options = {
     tier: Tier.options.map((value) => ({ value, word: `${TIERS[value].word}s` })),
     file: distinct('file').map((value) => ({ value, word: value })),
     reviewer: distinct('agent').map((value) => ({ value, word: reviewerName(value) })),
   }
+  const useful = (['tier', 'file', 'reviewer'] as const).filter((key) => key !== 'file' || hasManyFiles)
   return (
     <>
-      {(['tier', 'file', 'reviewer'] as const).map((key) => (
+      {useful.map((key) => (
         <Select
           key={key}
           label={`Filter by ${key}`}

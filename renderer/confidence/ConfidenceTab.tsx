@@ -2,6 +2,7 @@ import { Gauge } from 'lucide-react'
 import type { Rating } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { CONFIDENCES } from '../review/wording'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Empty, Fold, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { Handoff } from './Handoff'
@@ -14,7 +15,9 @@ function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { 
         <h2 className="figure toned" data-tone={tone}>
           {word} confidence
         </h2>
-        <p className="prose">{reason}</p>
+        <p className="prose">
+          <CodeSpans text={reason} />
+        </p>
       </header>
       {escalate && (
         <Notice tone="warning">
@@ -24,7 +27,9 @@ function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { 
       <Section title="Evidence">
         <ul className="bullets prose">
           {evidence.map((fact) => (
-            <li key={fact}>{fact}</li>
+            <li key={fact}>
+              <CodeSpans text={fact} />
+            </li>
           ))}
         </ul>
       </Section>

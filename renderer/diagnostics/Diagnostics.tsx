@@ -7,11 +7,13 @@ import { Button, CopyButton } from '../ui/Button'
 import { Page, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { Progress } from '../ui/Progress'
+import { StatusIcon } from '../ui/StatusIcon'
 import { diagnose, saveTrace, useDiagnostics } from './store'
 
 export function Diagnostics({ library }: { library: LibraryState }) {
   const { progress, report, trace, failure } = useDiagnostics()
   const isRunning = progress !== null
+  const problem = failure ?? report?.match(/^Problem: +(.*)/ms)?.[1]?.trim()
   return (
     <Page
       title="Diagnostics"
@@ -38,17 +40,18 @@ export function Diagnostics({ library }: { library: LibraryState }) {
         {progress && (
           <div>
             <div className="row">
+              <StatusIcon status="running" />
               <p className="grow" role="status">
                 {progress.message}
               </p>
               <Button onClick={() => ask(host.stopDiagnostics())}>Cancel</Button>
             </div>
-            <Progress label="Diagnostics" fraction={progress.fraction} />
+            {progress.fraction !== null && <Progress label="Diagnostics" fraction={progress.fraction} />}
           </div>
         )}
       </div>
       {trace && !isRunning && <Notice tone="neutral">Saved {trace}.</Notice>}
-      {failure && <Notice tone="danger">{failure}</Notice>}
+      {problem && <Notice tone="danger">{problem}</Notice>}
       {report && (
         <Section title="Report">
           <pre className="snippet">{report}</pre>

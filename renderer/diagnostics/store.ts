@@ -23,7 +23,7 @@ export const useDiagnostics = create<DiagnosticsState>(() => ({
 const { setState } = useDiagnostics
 
 async function run(outcome: 'report' | 'trace', call: () => Promise<Result<string | null>>): Promise<void> {
-  setState({ progress: { message: 'Starting', fraction: null }, failure: null })
+  setState({ progress: { message: 'Starting', fraction: null }, failure: null, [outcome]: null })
   const stopListening = host.on('diagnostics', (progress) => setState({ progress }))
   const result = await call()
   stopListening()

@@ -4,6 +4,7 @@ import { type Edit, revisedText } from '../../shared/edit'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { DiffView } from '../code/DiffView'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Section } from '../ui/layout'
 import { fileOf } from './place'
 
@@ -34,7 +35,9 @@ export function EditDetail({ review, finding, edit }: { review: ReviewState; fin
         <Section title="Edits that failed their checks">
           <ul className="bullets prose muted">
             {[...rejections].map((reason) => (
-              <li key={reason}>{reason}</li>
+              <li key={reason}>
+                <CodeSpans text={reason} />
+              </li>
             ))}
           </ul>
         </Section>

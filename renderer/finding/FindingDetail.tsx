@@ -6,6 +6,7 @@ import { anyEditFor } from '../revision/edits'
 import type { FindingAction } from '../triage/finding-actions'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { EditDetail } from './EditDetail'
@@ -44,8 +45,12 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
             {place}
           </span>
         </div>
-        <h2 className="finding-title prose">{finding.title}</h2>
-        <p className="prose">{finding.description}</p>
+        <h2 className="finding-title prose">
+          <CodeSpans text={finding.title} />
+        </h2>
+        <p className="prose">
+          <CodeSpans text={finding.description} />
+        </p>
         <div className="row finding-actions">
           {actions
             .filter(({ enabled }) => enabled)
@@ -64,7 +69,9 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
       )}
       {finding.suggestion && (
         <Section title="Suggested fix">
-          <p className="prose">{finding.suggestion}</p>
+          <p className="prose">
+            <CodeSpans text={finding.suggestion} />
+          </p>
         </Section>
       )}
       {finding.alsoIn.length > 0 && (
@@ -84,7 +91,9 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
                   tone={real ? 'accent' : 'neutral'}
                 />
               </h3>
-              <p className="prose muted">{reason}</p>
+              <p className="prose muted">
+                <CodeSpans text={reason} />
+              </p>
             </div>
           ))}
         </Section>
@@ -99,7 +108,9 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
               </span>
               <Badge {...TIERS[tier]} />
             </h3>
-            <p className="prose muted">{id === finding.id ? title : `${title}\n${description}`}</p>
+            <p className="prose muted">
+              <CodeSpans text={id === finding.id ? title : `${title}\n${description}`} />
+            </p>
           </div>
         ))}
       </Section>

@@ -40,7 +40,7 @@ export function marksOf(finding: Finding, edit?: EditMark): Mark[] {
   const verification = verificationOf(finding)
   if (verification === 'unverified' || verification === 'downgraded')
     marks.push({ word: capitalised(verification), tone: 'neutral' })
-  if (verification === 'rule') marks.push({ word: 'Found by a rule', tone: 'neutral' })
+  if (verification === 'rule') marks.push({ word: 'Certain', tone: 'neutral' })
   if (finding.standing.kind === 'aside' && ['repeat', 'outside'].includes(finding.standing.aside.kind))
     marks.push({ word: capitalised(finding.standing.aside.kind), tone: 'neutral' })
   if (finding.causedBy) marks.push({ word: 'From an edit', tone: 'neutral' })

@@ -5,6 +5,7 @@ import { count } from '../../shared/words'
 import { columnOf } from '../board/columns'
 import { TIERS } from '../finding/marks'
 import { Badge } from '../ui/Badge'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Facts } from '../ui/Facts'
 import { usePage } from '../ui/use-page'
 
@@ -31,7 +32,9 @@ export function PassSummary({ review, pass: { pass, edits }, onOpen }: PassSumma
             <Badge word={columnOf(finding)} tone="neutral" />
             {finding.causedBy && <Badge word="From an edit" tone="neutral" />}
           </span>
-          <span className="card-title">{finding.title}</span>
+          <span className="card-title">
+            <CodeSpans text={finding.title} />
+          </span>
         </button>
       ))}
       {pager}

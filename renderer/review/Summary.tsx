@@ -1,16 +1,23 @@
 import { ChevronRight } from 'lucide-react'
-import type { ReviewState } from '../../shared/state'
+import { hasFitModel, type ReviewState } from '../../shared/state'
+import { showPanel } from '../app/actions'
+import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
 import { Throughput } from './Throughput'
 import { CONFIDENCES, describeFindings, outcomeOf } from './wording'
 
 /** Whatever makes the verdict worth less, right beside it. */
-function Caveats({ review: { ending, incomplete, model } }: { review: ReviewState }) {
+function Caveats({ review }: { review: ReviewState }) {
+  const { ending, incomplete, model, fitness } = review
+  const lacksModel = fitness?.kind === 'absent' || fitness?.kind === 'unfit'
   return (
     <div className="caveats">
       {ending?.kind === 'failed' && <Notice tone="danger">{ending.failure.message}</Notice>}
       {incomplete.length > 0 && (
-        <Notice tone="warning">
+        <Notice
+          tone="warning"
+          action={lacksModel && <Button onClick={() => showPanel('models')}>Choose a model</Button>}
+        >
           <strong>Incomplete.</strong> {incomplete.join(' ')}
         </Notice>
       )}
@@ -38,12 +45,12 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
         </p>
         {confidence && (
           <button type="button" className="row small muted explain" onClick={onExplainConfidence}>
-            {review.model?.caveats.length ? 'See the evidence' : confidence.meaning}
+            {!hasFitModel(review) || review.model?.caveats.length ? 'See the evidence' : confidence.meaning}
             <ChevronRight size={12} />
           </button>
         )}
       </section>
-      <Throughput review={review} />
+      {review.fitness?.kind !== 'absent' && <Throughput review={review} />}
       <Caveats review={review} />
     </div>
   )

@@ -59,7 +59,7 @@ export function outcomeOf(review: ReviewState): Mark {
   return VERDICTS[verdict ?? 'INCOMPLETE']
 }
 
-/** "2 blockers, 1 suggestion · 2 fixed" */
+/** "2 blockers, 1 suggestion · 2 with a fix" */
 export function describeFindings(review: ReviewState): string {
   const findings = confirmedFindings(review)
   if (!findings.length) return review.ending ? 'No confirmed findings' : 'No confirmed findings yet'
@@ -68,7 +68,7 @@ export function describeFindings(review: ReviewState): string {
     return amount ? count(amount, tier.toLowerCase()) : []
   })
   const fixed = findings.filter((finding) => editFor(review, finding)).length
-  return tiers.join(', ') + (fixed ? ` · ${fixed} fixed` : '')
+  return tiers.join(', ') + (fixed ? ` · ${fixed} with a fix` : '')
 }
 
 export const titleOf = ({ plan, request }: ReviewState): string =>

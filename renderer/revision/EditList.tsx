@@ -4,6 +4,7 @@ import type { ReviewState } from '../../shared/state'
 import { useCommand } from '../app/commands'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { useKeys } from '../ui/use-keys'
 import { usePage } from '../ui/use-page'
 import { chooseEdit } from './edits'
@@ -56,7 +57,7 @@ export function EditList({ review, edits, selected, onSelect }: EditListProps) {
                 aria-pressed={edit === selected}
                 onClick={() => onSelect(edit.id)}
               >
-                {title}
+                <CodeSpans text={title} />
               </button>
               <div className="row">
                 <Badge word={isAccepted ? 'Accepted' : 'Rejected'} tone={isAccepted ? 'success' : 'neutral'} />

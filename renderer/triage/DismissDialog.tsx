@@ -1,6 +1,7 @@
 import { useEffect, useId, useRef, useState } from 'react'
 import type { Finding } from '../../shared/finding'
 import { Button } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Dialog } from '../ui/Dialog'
 import { Field } from '../ui/Field'
 
@@ -26,7 +27,9 @@ export function DismissDialog({ finding, onDismiss, onCancel }: DismissDialogPro
         </Button>
       }
     >
-      <p className="prose">{finding.title}</p>
+      <p className="prose">
+        <CodeSpans text={finding.title} />
+      </p>
       <form
         id={form}
         onSubmit={(event) => {

@@ -3,6 +3,7 @@ import type { DismissalEntry } from '../../shared/calls/triage'
 import { host } from '../app/host'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Notice } from '../ui/Notice'
 
 /** What later reviews keep quiet about, in every project. */
@@ -33,7 +34,7 @@ export function DismissalList() {
               <div className="row">
                 <div className="grow">
                   <p className="prose">
-                    {title} {file === null && <Badge word="Muted rule" tone="neutral" />}
+                    <CodeSpans text={title} /> {file === null && <Badge word="Muted rule" tone="neutral" />}
                   </p>
                   <p className="prose small muted">
                     {[file ?? 'Every file', project || 'Pasted code', reason].filter(Boolean).join(' · ')}

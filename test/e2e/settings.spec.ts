@@ -70,4 +70,12 @@ test('diagnostics can be cancelled, and give a report to copy and a trace to kee
   expect(JSON.parse(trace).calls.length).toBeGreaterThan(0)
   expect(trace).not.toContain(KEY)
   await inspect(window, 'diagnostics')
+
+  await server.close()
+  await button(window, 'Run diagnostics').click()
+  await expect(window.getByRole('alert')).toContainText('127.0.0.1')
+  await expect(window.getByText(/Prompt speed/)).toBeHidden()
+  await button(window, 'Save a trace…').click()
+  await expect(window.getByRole('alert')).toContainText('There is nothing to trace.')
+  await expect(window.getByRole('note')).toBeHidden()
 })

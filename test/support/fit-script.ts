@@ -3,9 +3,6 @@ import { problem, report, vote } from './scripted-model'
 
 const specimenIn = ({ shared }) => SPECIMENS.find(({ file }) => shared.includes(file.text.trimEnd()))
 
-/** Whether a prompt, as a script receives it, is one of the model check's. */
-const isProbe = (prompt) => specimenIn(prompt) !== undefined
-
 /** Adds right answers to the model check to a script for `scriptedModel` or `scriptedEndpoint`. */
 export const passingTheCheck = (script = {}) => ({
   ...script,

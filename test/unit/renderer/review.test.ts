@@ -36,7 +36,7 @@ test('a running review has every column, and a finished one only those in use', 
     ['Confirmed', 3, 1],
     ['Dropped', 1, 0],
   ])
-  expect(describeFindings(finished)).toBe('2 blockers, 1 suggestion, 1 nit · 2 fixed')
+  expect(describeFindings(finished)).toBe('2 blockers, 1 suggestion, 1 nit · 2 with a fix')
 })
 
 test('a stopped review keeps its unfinished findings, after the confirmed ones', () => {
