@@ -25,6 +25,11 @@ export function toFailure(error: unknown): Failure {
   return { code: error instanceof CrosscheckError ? error.code : 'internal', message: messageOf(error) }
 }
 
-/** One line that names each field at fault. */
+const MOST_ISSUES = 10
+
+/** One line that names the first fields at fault. */
 export const describeIssues = (error: z.ZodError): string =>
-  error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message)).join('; ')
+  error.issues
+    .slice(0, MOST_ISSUES)
+    .map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message))
+    .join('; ')

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url'
 import { setFlagsFromString } from 'node:v8'
 import { Worker } from 'node:worker_threads'
 import prettyMs from 'pretty-ms'
+import { unpacked } from '../unpacked'
 import type { Job, Reply, Report } from './jobs'
 
 export interface ThreadLimits {
@@ -14,7 +15,8 @@ export interface ThreadLimits {
 }
 
 function workerPath(): string {
-  const here = fileURLToPath(import.meta.url)
+  // ast-grep opens its grammars by path, which works only from outside the app's archive.
+  const here = unpacked(fileURLToPath(import.meta.url))
   // A bundle has its worker beside it. Run from source, this module borrows the command's.
   return extname(here) === '.ts'
     ? join(dirname(here), '../../out/cli/analyser-worker.js')

@@ -8,7 +8,7 @@ export interface Rejection {
 }
 
 const PLACEHOLDER =
-  /\b(?:TODO|FIXME|XXX|TBD|NotImplementedError)\b|\b(?:todo|unimplemented)!\(|^[ \t]*(?:(?:#|\/\/|\/\*|<!--)[ \t]*)?(?:\.\.\.|…)[ \t]*(?:\*\/|-->)?$|<#.*?#>/gm
+  /\b(?:TODO|FIXME|XXX|TBD|NotImplementedError)\b|\b(?:todo|unimplemented)!\(|^[ \t]*(?:(?:#|\/\/|\/\*|<!--)[ \t]*)?(?:\.\.\.|…)[ \t]*(?:\*\/|-->)?$|<#.{0,200}?#>/gm
 const PLACEHOLDER_IN_WORDS =
   /(?:#|\/\/|\/\*|<!--).{0,40}?\b(?:(?:rest|remainder) of (?:the )?\w+|(?:existing|previous|original|other) code|your (?:code|logic|implementation) here|same as before)\b|\[(?:insert|add|your) [^\]]{1,60}\]|not (?:yet )?implemented/gi
 const SILENCER =
@@ -44,7 +44,7 @@ export const TEXT_CHECKS = ['Keeps the indentation', 'Leaves no placeholder', 'S
 export function checkText(before: string, after: string, { mustBeTiny }: { mustBeTiny: boolean }): Rejection | null {
   const bare = (text: string) =>
     toLf(text)
-      .replace(/[ \t]+$/gm, '')
+      .replace(/(?<![ \t])[ \t]+$/gm, '')
       .replace(/\n+/g, '\n')
       .trimEnd()
   if (bare(before) === bare(after)) return { gate: 'change', reason: 'It changes nothing.' }

@@ -20,7 +20,7 @@ const ROOT = 'SRCROOT'
 const message = (words: string) => ({
   text: printable(words)
     .replace(/[{}]/g, '$&$&')
-    .replace(/\\*\[([^[\]]*)\]\(|\\*\]\(/g, (link) => link.replace(/[\\[\]]/g, '\\$&')),
+    .replace(/(?<!\\)\\*(?:\[[^[\]]*)?\]\(/g, (link) => link.replace(/[\\[\]]/g, '\\$&')),
 })
 
 const ruleIdOf = ({ rule, agent }: ResultFinding) => rule ?? `reviewer/${agent}`

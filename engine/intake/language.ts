@@ -61,7 +61,7 @@ export function languageOfLabel(label: string): string | undefined {
 }
 
 export function languageOfShebang(text: string): string | undefined {
-  const words = /^#!(.*)/.exec(text)?.[1]?.trim().split(/\s+/) ?? []
+  const words = /^#!(.{0,256})/.exec(text)?.[1]?.trim().split(/\s+/) ?? []
   const program = words.map((word) => basename(word)).find((word) => !/^(env$|-)|=/.test(word)) ?? ''
   return (BY_INTERPRETER.get(program) ?? BY_INTERPRETER.get(program.replace(/[\d.]+$/, '')))?.name.toLowerCase()
 }
@@ -77,12 +77,13 @@ export async function guessLanguage(text: string): Promise<string> {
   return guess === 'typescript' && /<\/[A-Za-z]|\/>/.test(text) ? 'tsx' : guess
 }
 
+/** Three words in a row, or the full stop of a script that has no spaces. */
+const SENTENCE = /\p{L}{2},? (?:\p{L}{2,},? ){2}|[。！？]$/u
+
 /** The highlighter calls any text code, so prose is told first: most of it stands in sentences at the margin. */
 export function readsAsProse(text: string): boolean {
   const lines = text.split(/[\r\n]+/).filter((line) => line.trim() && !/^(#|\/\/|\|)/.test(line))
-  const sentences = lines.filter(
-    (line) => /^\S/.test(line) && /(\p{L}{2,},? ){3}/u.test(line) && !/[{};:]$| = /.test(line),
-  )
+  const sentences = lines.filter((line) => /^\S/.test(line) && SENTENCE.test(line) && !/[{};:]$| = /.test(line))
   return sentences.join('').length > lines.join('').length * 0.6
 }
 

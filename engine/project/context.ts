@@ -10,6 +10,7 @@ import { pathInside, readInside } from './confine'
 import { readFacts } from './facts'
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md', 'REVIEW.md']
+const REVIEWERS_FOLDER = '.crosscheck/reviewers'
 const REPOSITORY = /^\.(git|hg|svn|jj)$/
 const MARKER =
   /^(package\.json|pyproject\.toml|setup\.(py|cfg)|requirements\.txt|Package\.swift|Podfile|go\.mod|Cargo\.toml|Gemfile|pom\.xml|build\.gradle(\.kts)?|composer\.json|(AGENTS|CLAUDE|REVIEW)\.md|\.crosscheck|.+\.(xcodeproj|xcworkspace|sln))$/
@@ -61,6 +62,9 @@ async function readRules(root: string, folders: readonly string[]): Promise<Proj
   return rules
 }
 
+/** Where a project would keep this reviewer's brief. */
+export const reviewerFileOf = (name: string): string => `${REVIEWERS_FOLDER}/${name}.md`
+
 async function readReviewers(root: string, folder: string): Promise<ProjectContext['reviewers']> {
   const place = await pathInside(root, folder)
   const reviewers: ProjectContext['reviewers'] = []
@@ -89,6 +93,6 @@ export async function readProject(
     rules: request.rules === undefined ? await readRules(root, uniq(['', ...chains.flat()]).sort()) : given,
     facts: await readFacts(root, chains.length > 0 ? chains : [['']]),
     // The user's own come first, so that someone else's repository cannot replace them.
-    reviewers: uniqBy([...personal, ...(await readReviewers(root, '.crosscheck/reviewers'))], ({ name }) => name),
+    reviewers: uniqBy([...personal, ...(await readReviewers(root, REVIEWERS_FOLDER))], ({ name }) => name),
   }
 }

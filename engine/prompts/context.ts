@@ -3,7 +3,7 @@ import type { Prompt } from '../../models/model'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, SourceFile } from '../../shared/source'
 import { CHECKLISTS } from './checklists'
-import { bullets, fenced, paragraphs } from './markup'
+import { bullets, fenced, inline, paragraphs } from './markup'
 
 export type Context = Omit<Prompt, 'ask'>
 
@@ -42,7 +42,7 @@ export function contextOf(
       project.facts.length > 0 && `# The project\n${bullets(project.facts)}`,
       ...rules.map(
         ({ source, folder, text }) =>
-          `# The project's rules for code${folder && ` under ${folder}/`}, from ${source}\n${fenced(text.slice(0, Math.ceil(text.length * rulesShare)))}`,
+          `# The project's rules for code${folder && ` under ${inline(folder)}/`}, from ${inline(source)}\n${fenced(text.slice(0, Math.ceil(text.length * rulesShare)))}`,
       ),
       task?.trim() && `# What the author was asked to do\n${fenced(task)}`,
       changedFiles?.includes('\n') &&

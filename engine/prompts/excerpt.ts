@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit'
 import { toLf } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
 import type { DraftLine } from '../editing/draft'
-import { fenced } from './markup'
+import { fenced, inline } from './markup'
 
 const MARK_LINES = /^@{2,} (?:removed\n[\s\S]*?(?=^@{2,} |(?![\s\S]))|(?:added|unchanged|lines left out)(?:\n|$))/gm
 
@@ -55,5 +55,5 @@ export function renderExcerpt(file: SourceFile, visible: readonly DraftLine[], l
 
   const note =
     file.status === 'added' ? ' (new)' : isMarked ? ` (lines that start with "${sign} " are marks, not part of it)` : ''
-  return `File: ${file.path}${note}\n${fenced(out.join(''), file.language)}`
+  return `File: ${inline(file.path)}${note}\n${fenced(out.join(''), file.language)}`
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Report } from '../../shared/finding'
 import type { Purpose } from '../../shared/model'
-import { fenced, paragraphs } from './markup'
+import { fenced, inline, labelled, paragraphs } from './markup'
 
 /** The part of a prompt that follows the code, and the shape of its answer. */
 export interface Question<Answer> {
@@ -28,8 +28,8 @@ export const words = (maxLength: number) =>
 
 export const describeProblem = (problem: Report): string =>
   paragraphs(
-    `Title: ${problem.title}\nFile: ${problem.file}`,
+    `Title: ${inline(problem.title)}\nFile: ${inline(problem.file)}`,
     problem.quote && fenced(problem.quote),
     problem.quote && !problem.lines && 'That quote was not found in the file.',
-    `How it fails: ${problem.description}`,
+    labelled('How it fails', problem.description),
   )

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Report } from '../../shared/finding'
 import type { SourceFile } from '../../shared/source'
-import { fenced, paragraphs } from './markup'
+import { fenced, inline, labelled, paragraphs } from './markup'
 import { describeProblem, type Question, words } from './question'
 
 const PROSE_RULE =
@@ -29,8 +29,8 @@ export const editQuestion = (
 - "note": empty; or, if you cannot fix it safely from what you see and so give no replacements, the question that the author must answer`,
     file.kind === 'prose' && PROSE_RULE,
     describeProblem(problem),
-    `Suggested fix: ${problem.suggestion}`,
-    lastRejection && `An earlier edit for this was rejected: ${lastRejection}`,
+    labelled('Suggested fix', problem.suggestion),
+    lastRejection && labelled('An earlier edit for this was rejected', lastRejection),
   ),
 })
 
@@ -50,7 +50,7 @@ export const judgeQuestion = (
 - "reason": how the two behave differently, in one or two sentences
 - "better": "A", "B", or "neither" if they behave alike or both are wrong`,
     file.kind === 'prose' && PROSE_RULE,
-    `Concern, in ${problem.file}: ${problem.title}. ${problem.description}`,
+    inline(`Concern, in ${problem.file}: ${problem.title}. ${problem.description}`),
     `Version A:\n${fenced(versions.A)}`,
     `Version B:\n${fenced(versions.B)}`,
   ),

@@ -1,10 +1,10 @@
 import { uniqBy } from 'es-toolkit'
 import type { Finding, Report } from '../../shared/finding'
-import { gapBetween, textOfLines } from '../../shared/lines'
+import { gapBetween, lineOffsets, linesAt, textOfLines } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
-import type { Analysers, Analysis, RuleMatch } from '../analysers/analysis'
+import type { Advice, Analysers, Analysis } from '../analysers/analysis'
 import type { Analysed } from '../editing/analysis-gates'
-import { codeOnly, type Draft, draftOf, submittedLines } from '../editing/draft'
+import { codeOnly, type Draft, submittedLines } from '../editing/draft'
 import type { Run } from './run'
 import { touchesChange } from './scope'
 
@@ -15,7 +15,7 @@ export function analysing(analysers: Analysers, signal: AbortSignal): Analyse {
   const known = new Map<string, Promise<Analysis>>()
   return async (file, text) => {
     const { path, language, domain, whole } = file
-    const key = `${path}\0${text === file.text ? '' : text}`
+    const key = `${path}\0${text === file.text ? '' : `\0${text}`}`
     const analysis =
       known.get(key) ?? analysers.analyse({ path, text: codeOnly(file, text), language, domain, whole }, signal)
     known.set(key, analysis)
@@ -31,27 +31,31 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
     for (const failure of analysis.failures) journal.emit({ type: 'incomplete', reason: `${file.path}: ${failure}` })
     if (analysis.parser !== 'none') journal.emit({ type: 'parsed', file: file.path })
 
-    const reports = analysis.matches
-      .map((match) => reportOf(match, file))
+    const offsets = lineOffsets(file.text)
+    const placed = analysis.matches
+      .map((match) => ({ match, lines: linesAt(offsets, match.span) }))
       // A change can break the syntax far from its own lines.
-      .filter(({ lines, rule }) => rule?.id.endsWith('/syntax') || (lines && touchesChange(file, lines)))
-    for (const report of uniqBy(reports, ({ rule, lines }) => `${rule?.id} ${lines?.line}`)) {
+      .filter(({ match, lines }) => match.rule.endsWith('/syntax') || touchesChange(file, lines))
+    for (const { match, lines } of uniqBy(placed, ({ match, lines }) => `${match.rule} ${lines.line}`)) {
       reported += 1
-      journal.emit({ type: 'found', report: { ...report, id: `1-rule-${reported}` } })
+      const place = { file: file.path, lines, quote: textOfLines(file.text, lines, offsets) }
+      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, match, place) })
     }
   }
 }
 
-function reportOf({ rule, certain, tier, title, why, how, span }: RuleMatch, file: SourceFile): Omit<Report, 'id'> {
-  const lines = submittedLines(draftOf(file, []), span)
+export function ruleReport(
+  id: string,
+  { rule, certain, tier, title, why, how }: Advice & { readonly rule: string },
+  place: Pick<Report, 'file' | 'lines' | 'quote'>,
+): Report {
   return {
+    id,
     pass: 1,
     agent: rule.split('/')[0] ?? rule,
     tier,
     title,
-    file: file.path,
-    lines,
-    quote: textOfLines(file.text, lines),
+    ...place,
     description: why,
     suggestion: how,
     rule: { id: rule, certain },

@@ -3,8 +3,9 @@ import type { Span } from '../editing/splices'
 
 /** More than this and the quote says nothing about a place. */
 const MOST_MATCHES = 50
-/** The longest quote looked for; a regular expression cannot be of any length. */
+/** The longest that are looked for; a regular expression cannot be of any length. */
 const LONGEST_QUOTE = 4000
+const LONGEST_NAME = 200
 
 /**
  * Where a quote stands, whatever its spacing, the likeliest place first: the nearest after the declaration of
@@ -36,6 +37,7 @@ export function locate(
 /** `Cart.save` is the first `save` after `Cart`. */
 function declarationOf(text: string, inside: string): number {
   const names = inside
+    .slice(0, LONGEST_NAME)
     .replace(/\(.*/s, '')
     .split('.')
     .map((name) => name.trim())

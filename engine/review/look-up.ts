@@ -1,3 +1,4 @@
+import { addressesReviewer } from '../prompts/addressing'
 import { afterLookUps, MOST_LOOK_UPS, offeringLookUps } from '../prompts/look-up'
 import type { Question } from '../prompts/question'
 import type { Reply } from './asker'
@@ -20,7 +21,8 @@ export async function askWithLookUps<Answer>(
   const found = []
   for (const lookUp of lookUps) {
     journal.emit({ type: 'looked-up', agent: question.label, ...lookUp })
-    const text = await project.lookUp(lookUp, signal)
+    const answer = await project.lookUp(lookUp, signal)
+    const text = addressesReviewer(answer) ? 'It is withheld, because it holds words addressed to a reviewer.' : answer
     const share = room.lookUps / lookUps.length / asker.model.countTokens(text)
     found.push({ ...lookUp, text: share < 1 ? `${text.slice(0, Math.floor(text.length * share))}\n(cut short)` : text })
   }

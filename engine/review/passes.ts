@@ -1,6 +1,7 @@
 import type { Stage } from '../../shared/events'
 import { findingsThatAre } from '../../shared/state'
 import { giveWay, mapGently } from '../give-way'
+import { reportAddressing } from './addressed'
 import { runAnalysers } from './analyse'
 import { together } from './asker'
 import { recheckFixes, traceToEdits } from './recheck'
@@ -44,6 +45,7 @@ async function runPass(run: Run, views: Views, headStart: HeadStart): Promise<bo
   const failedFixes = await stage('review', async () => {
     if (pass === 1) await runAnalysers(run)
     if (!hasModel(run)) return []
+    if (pass === 1) await reportAddressing(run)
     return (await together([review(run, views).then(() => []), recheckFixes(run, views)])).flat()
   })
   await stage('reduce', async () => {

@@ -1,25 +1,18 @@
-import { basename } from 'node:path'
-import { memoize, partition, sumBy, uniq, uniqBy } from 'es-toolkit'
-import { Allow, parse as parsePartialJson } from 'partial-json'
-import { z } from 'zod'
+import { sumBy, uniq, uniqBy } from 'es-toolkit'
 import type { Report } from '../../shared/finding'
-import type { LineRange } from '../../shared/source'
 import { findingsThatAre, hasFitModel } from '../../shared/state'
 import { count } from '../../shared/words'
-import { submittedLines } from '../editing/draft'
-import { type Span, spansOf } from '../editing/splices'
 import { mapGently } from '../give-way'
-import { withoutMarks } from '../prompts/excerpt'
-import { MOST_FINDINGS, ReportedProblem, reviewQuestion } from '../prompts/review'
+import { MOST_FINDINGS, reviewQuestion } from '../prompts/review'
 import { findsBlockers, reviewerNamed } from '../prompts/roster'
+import { isAboutAddressing } from './addressed'
 import { together } from './asker'
 import { SKEPTICS } from './drop-rule'
-import { locate } from './locate'
 import { askWithLookUps } from './look-up'
+import { reportsOf, salvage } from './reports'
 import type { AskingRun } from './run'
-import { touchesChange } from './scope'
 import { OUT_OF_TIME } from './time-limit'
-import type { View, ViewedDraft, Views } from './view'
+import type { View, Views } from './view'
 
 interface Reading {
   readonly summary: string
@@ -30,7 +23,8 @@ interface Reading {
 /** Stage 1: every reviewer reads each piece, and findings appear as each reading ends. */
 export async function review(run: AskingRun, views: Views): Promise<void> {
   const { journal, plan, request } = run
-  const known = findingsThatAre(journal.state, 'confirmed', 'dropped', 'found')
+  // Words addressed to the reviewer must not be repeated in its job.
+  const known = findingsThatAre(journal.state, 'confirmed', 'dropped', 'found').filter((old) => !isAboutAddressing(old))
   const readings = new Map<string, Promise<Reading>[]>(plan.agents.map((agent) => [agent, []]))
 
   // Piece by piece, so that calls which share their code are queued together.
@@ -116,59 +110,4 @@ function keepTimeForSkeptics({ limit, journal, asker }: AskingRun): void {
   )
   const places = uniqBy(blockers, ({ id, file, lines }) => (lines ? `${file}:${lines.line}` : id))
   limit.keepBack(Math.ceil((places.length * SKEPTICS.BLOCKER.length) / asker.model.info.parallel))
-}
-
-/** The findings that were written whole before an answer broke off. */
-function salvage(text: string): ReportedProblem[] {
-  try {
-    const { findings } = z.object({ findings: z.array(z.unknown()) }).parse(parsePartialJson(text, Allow.COLLECTION))
-    return findings.flatMap((finding) => ReportedProblem.safeParse(finding).data ?? [])
-  } catch {
-    return []
-  }
-}
-
-/** Where a quote stands among the lines shown, the likeliest place first. */
-function placesIn(draft: ViewedDraft, { quote, inside }: ReportedProblem): LineRange[] {
-  const places = locate(draft.text, withoutMarks(quote), inside, visibleSpans(draft))
-  return partition(
-    places.map((span) => submittedLines(draft, span)),
-    (lines) => touchesChange(draft.file, lines),
-  ).flat()
-}
-
-/** Each finding of a view asks for these, and they take a walk through the whole file. */
-const visibleSpans = memoize((draft: ViewedDraft) => spansOf(draft.text, draft.visible), {
-  cache: new WeakMap() as Map<ViewedDraft, Span[]>,
-})
-
-/** Keeps the ids of one reviewer's pieces apart, even from a server that ignores the limit on findings. */
-const MOST_PER_READING = 1000
-
-function reportsOf(problems: readonly ReportedProblem[], view: View, agent: string): Report[] {
-  return problems.flatMap((problem, index) => {
-    const isNamed = (path: string) => Number(path === problem.file) + Number(basename(path) === basename(problem.file))
-    const drafts = view.drafts.toSorted((a, b) => isNamed(b.file.path) - isNamed(a.file.path))
-    const places = drafts.map((draft) => ({ draft, lines: placesIn(draft, problem) }))
-    const place = places.find(({ lines }) => lines.length > 0) ?? places[0]
-    if (!place) return []
-
-    // The same words for the same quote again mean its next occurrence.
-    const isSame = ({ file, inside, quote, title }: ReportedProblem) =>
-      file === problem.file && inside === problem.inside && quote === problem.quote && title === problem.title
-    const lines = place.lines[problems.slice(0, index).filter(isSame).length] ?? place.lines[0] ?? null
-    return {
-      id: `${view.pass}-${agent}-${view.piece * MOST_PER_READING + index + 1}`,
-      pass: view.pass,
-      agent,
-      tier: problem.tier,
-      title: problem.title.trim() || 'Untitled finding',
-      file: place.draft.file.path,
-      lines,
-      piece: view.piece,
-      quote: withoutMarks(problem.quote),
-      description: problem.failure.trim(),
-      suggestion: problem.fix.trim(),
-    }
-  })
 }

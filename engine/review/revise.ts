@@ -8,6 +8,7 @@ import { type Change, draftOf, fits } from '../editing/draft'
 import { giveWay } from '../give-way'
 import { recheckQuestion } from '../prompts/recheck'
 import { accept, recordTests } from './accept'
+import { isAboutAddressing } from './addressed'
 import { matchesBehind } from './analyse'
 import { type Job, type Proposal, propose } from './propose'
 import { diffOf, type Fault } from './recheck'
@@ -26,6 +27,8 @@ interface Attempt extends Job {
 function deservesEdit(run: Run, finding: Finding): boolean {
   const { kind, adviceOnly } = fileAt(run, finding.file)
   if (adviceOnly || (!finding.lines && kind === 'prose')) return false
+  // Only the user can say whether such words belong there.
+  if (finding.rule && isAboutAddressing(finding)) return false
   return ['upheld', 'rule', 'none'].includes(verificationOf(finding))
 }
 

@@ -1,4 +1,5 @@
 import { findingsThatAre } from '../../shared/state'
+import { isAboutAddressing } from './addressed'
 import type { Run } from './run'
 import { isOnAddedLine } from './scope'
 
@@ -10,8 +11,9 @@ export async function searchForHabits({ plan, request, project, journal, signal 
   const isNew = ({ path, line }: { path: string; line: number }) =>
     plan.files.some((file) => file.path === path && isOnAddedLine(file, { line, endLine: line }))
 
-  for (const { id, quote, file, lines } of findingsThatAre(journal.state, 'found')) {
-    if (!lines) continue
+  for (const finding of findingsThatAre(journal.state, 'found')) {
+    const { id, quote, file, lines } = finding
+    if (!lines || isAboutAddressing(finding)) continue
     const others = (await project.occurrences(quote, file, signal)).filter((place) => !isNew(place))
     if (others.length < FEWEST_OTHER_FILES) continue
     journal.emit({ type: 'seen-elsewhere', finding: id, places: others.map(({ path, line }) => `${path}:${line}`) })

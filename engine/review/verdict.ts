@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit'
 import type { Tier, Verdict } from '../../shared/finding'
 import { confirmedFindings, hasFitModel, type ReviewState, verificationOf } from '../../shared/state'
+import { doubtsFromAddressing } from './addressed'
 
 /** Stage 4: the verdict on the code as submitted, over all passes, and every reason why the review is not whole. */
 export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: string[] } {
@@ -17,7 +18,7 @@ export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: s
   const testsFail = ['failed', 'timed-out'].includes(state.testRuns[0]?.outcome ?? '')
   const unexplained =
     testsFail && !has('BLOCKER') && !has('SUGGESTION') ? ['The tests fail, and no finding says why.'] : []
-  const incomplete = uniq([...state.gaps, ...unverified, ...unexplained])
+  const incomplete = uniq([...state.gaps, ...unverified, ...unexplained, ...doubtsFromAddressing(state)])
 
   if (has('BLOCKER')) return { verdict: 'CHANGES REQUESTED', incomplete }
   if (incomplete.length > 0) return { verdict: 'INCOMPLETE', incomplete }

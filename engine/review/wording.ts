@@ -1,25 +1,35 @@
-import { memoize } from 'es-toolkit'
+import { sumBy } from 'es-toolkit'
 import { stemmer } from 'stemmer'
-import { eng } from 'stopword'
+import { eng, jpn, zho } from 'stopword'
 
 /** Words that any report may use, whatever it is about. */
 const FILLER =
   'also cause causes causing code does doesn don fail fails failure function instead issue lead leads line may method ' +
-  'not potential potentially problem result results so use used uses using when which will without wrong'
-const STOP_WORDS = new Set([...eng, ...FILLER.split(' ')])
+  'not potential potentially problem result results so use used uses using when which will without wrong ' +
+  '代码 会 使用 函数 可能 失败 导致 方法 时 没有 结果 问题 错误'
+const STOP_WORDS = new Set([...eng, ...jpn, ...zho, ...FILLER.split(' ')])
 
-/** Remembered, because reports use the same few hundred words over and over. */
-const termsIn = memoize((word: string): string[] => {
+/** A model may answer in a script that puts no space between words. The segmenter is slow on a long run. */
+const UNSPACED = /[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]{1,200}/gu
+const segmenter = new Intl.Segmenter('zh', { granularity: 'word' })
+
+const wordsIn = (run: string): string[] =>
+  [...segmenter.segment(run)].flatMap(({ segment, isWordLike }) =>
+    isWordLike && !STOP_WORDS.has(segment) ? segment : [],
+  )
+
+function stemsIn(word: string): string[] {
   const parts = word.split(/_|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u)
   return [parts.join(''), ...parts]
     .map((part) => part.toLowerCase())
     .filter((part) => part.length > 1 && !STOP_WORDS.has(part))
     .map((part) => stemmer(part))
-})
+}
 
 /** Stems. An identifier counts whole and in its parts: `pageSize` and `PAGE_SIZE` are both pagesiz, page and size. */
 export function termsOf(text: string): Set<string> {
-  return new Set((text.match(/[\p{L}\p{N}_]+/gu) ?? []).flatMap((word) => termsIn(word)))
+  const words = new Set(text.replace(UNSPACED, ' ').match(/[\p{L}\p{N}_]{1,100}/gu))
+  return new Set([...[...words].flatMap(stemsIn), ...(text.match(UNSPACED) ?? []).flatMap(wordsIn)])
 }
 
 /** Each term of a text, with how much it counts before its rarity is known. */
@@ -39,7 +49,7 @@ export function similarities(texts: readonly Wording[]): (a: number, b: number) 
       const entry = entryOf(term)
       return { id: entry.id, weight: weight * (1 + Math.log((1 + texts.length) / (1 + entry.texts))) }
     })
-    const length = Math.hypot(...terms.map(({ weight }) => weight))
+    const length = Math.sqrt(sumBy(terms, ({ weight }) => weight ** 2))
     return terms.map(({ id, weight }) => ({ id, weight: weight / length }))
   })
 

@@ -159,7 +159,7 @@ class EndpointModel implements Model {
     let request: Record<string, unknown> = {}
     const attempt = async (heard: () => void) => {
       request = omit(requestOf(call, this.#served.model, maxTokens), dropped)
-      return readReply(this.#server.complete(request, signal), call, (progress) => {
+      return readReply(this.#server.complete(request, signal), call, maxTokens, (progress) => {
         signal.throwIfAborted()
         begun = true
         heard()

@@ -1,13 +1,18 @@
 import { LoopDetector } from '../loop-detector'
 import type { Call, CallProgress, Completion } from '../model'
+import { rejoinMarkers } from './markers'
 import { splitThought, ThoughtStream } from './thought'
 import { estimateTokens } from './tokens'
 import type { Chunk } from './wire'
+
+/** No text has more characters to a token, so a longer reply is from a server that ignores the limit. */
+const LONGEST_TOKEN = 16
 
 /** Prompt tokens are 0 if the server does not count them. */
 export async function readReply(
   chunks: AsyncIterable<Chunk>,
   call: Call,
+  maxTokens: number,
   report: (progress: CallProgress) => void,
 ): Promise<Completion> {
   const wantsJson = call.schema !== null
@@ -35,10 +40,10 @@ export async function readReply(
     pieces += tokens
     const { thought, answer } = live.push(text)
     report({ promptRead: 1, thought: thinking + thought, answer, tokens })
-    if (!choice?.finish_reason && loops.push(thinking + text)) {
-      ending = 'looped'
-      break
-    }
+    if (choice?.finish_reason) continue
+    if (reasoning.length + content.length > maxTokens * LONGEST_TOKEN) ending = 'out-of-tokens'
+    else if (loops.push(thinking + text)) ending = 'looped'
+    if (ending !== 'complete') break
   }
 
   const { thought, answer } = splitThought(content, wantsJson, ending === 'complete')
@@ -47,7 +52,7 @@ export async function readReply(
   return {
     thought: reasoning + thought,
     thoughtCut: ending === 'out-of-tokens' && reasoning + thought !== '' && answer.trim() === '',
-    answer,
+    answer: rejoinMarkers(answer),
     ending,
     usage: {
       promptTokens,

@@ -1,4 +1,5 @@
 import type { Call } from '../model'
+import { breakMarkers, MARKERS_NOTE } from './markers'
 
 /** Fields that a review can do without, and that some server or other rejects. */
 const OPTIONAL = [
@@ -15,9 +16,11 @@ export type OptionalField = (typeof OPTIONAL)[number]
 /** The schema is in the text too: MLX's server ignores `response_format`, and the others do not show it to the model. */
 export function messagesOf({ prompt, schema }: Call) {
   const form = schema && `The answer follows this JSON Schema:\n${JSON.stringify(schema)}`
+  const text = [prompt.shared, prompt.ask, form].filter(Boolean).join('\n\n')
+  const content = breakMarkers(text)
   return [
     { role: 'system', content: prompt.system },
-    { role: 'user', content: [prompt.shared, prompt.ask, form].filter(Boolean).join('\n\n') },
+    { role: 'user', content: content === text ? text : `${content}\n\n${MARKERS_NOTE}` },
   ]
 }
 

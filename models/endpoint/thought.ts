@@ -11,11 +11,14 @@ export interface Parts {
 const looksLikeJson = (text: string) => /^\s*[{`]/.test(text)
 const withoutOpening = (text: string) => text.replace(/^\s*<think>/, '')
 
+/** A brace after a key, a list's start or another item opens only a part of an answer that broke off. */
+const OUTER_BRACE = /\{(?<!(?:":|\[|\},)\s{0,40}\{)/g
+
 /** The JSON object that the text ends with, whatever fence or remark is around it. */
 function lastObject(text: string): { before: string; json: string } | undefined {
   const end = text.lastIndexOf('}') + 1
   if (text.includes(CLOSE, end)) return undefined
-  for (let start = text.indexOf('{'); start >= 0 && start < end; start = text.indexOf('{', start + 1)) {
+  for (const { index: start } of text.slice(0, end).matchAll(OUTER_BRACE)) {
     const json = text.slice(start, end)
     if (jsonOf(json) !== undefined) return { before: text.slice(0, start), json }
   }

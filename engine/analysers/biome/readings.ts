@@ -31,7 +31,7 @@ export function readingsOf({ path, language, whole }: Subject): [Reading, ...Rea
 }
 
 /** Flow, preprocessor lines, and proposals that only Babel compiles. */
-const OTHER_DIALECT = /@(no)?flow\b|^import typeof |^\s*#(if|ifdef|include)\b|\s\|>\s|[\s(=]::\w|^export \w+ from /m
+const OTHER_DIALECT = /@(no)?flow\b|^import typeof |^[ \t]*#(if|ifdef|include)\b|\s\|>\s|[\s(=]::\w|^export \w+ from /m
 /** JSON Lines saved as .json, and Python's spelling of numbers that JSON lacks. */
 const LOOSE_JSON = /^[{[].*[}\]]\r?\n[{[]|[:,[]\s*-?(NaN|Infinity)\b/
 

@@ -2,6 +2,9 @@ import escapeRegExp from 'escape-string-regexp'
 import { splitLines } from '../../../shared/lines'
 import type { Span } from '../../editing/splices'
 
+/** Patterns that are anchored at a line's end take the square of its length. */
+const LONGEST_LEAD = 300
+
 /** A match in Python source, and what stands around it. */
 export class PythonSite {
   constructor(
@@ -14,16 +17,19 @@ export class PythonSite {
     return this.text.slice(this.span.from, this.span.to)
   }
 
+  get #lineStart(): number {
+    return this.text.lastIndexOf('\n', this.span.from) + 1
+  }
+
   /** The match's line, up to the match. */
   get lead(): string {
-    return this.text.slice(this.text.lastIndexOf('\n', this.span.from) + 1, this.span.from)
+    return this.text.slice(Math.max(this.#lineStart, this.span.from - LONGEST_LEAD), this.span.from)
   }
 
   /** The innermost function around the match, going by indentation; null at the top level. */
   get function(): { readonly signature: string; readonly body: string } | null {
-    const lineStart = this.span.from - this.lead.length
-    const above = splitLines(this.text.slice(0, lineStart))
-    const below = splitLines(this.text.slice(lineStart))
+    const above = splitLines(this.text.slice(0, this.#lineStart))
+    const below = splitLines(this.text.slice(this.#lineStart))
     let depth = Number.POSITIVE_INFINITY
     const lines = [...above, ...below]
     const start = lines.slice(0, above.length + 1).findLastIndex((line) => {

@@ -5,7 +5,7 @@ type Weigh = NonNullable<Rule<PythonSite>['weigh']>
 
 const CHANGED = /NAME(\.(append|extend|insert|add|update|setdefault|pop|popitem|remove|discard|clear)\(|\s*[+|]=)/
 const ITEM_SET = /NAME\[[^\n]*\]\s*[-+*|]?=(?!=)/
-const REBOUND = /^\s*NAME\s*(:[^=\n]+)?=(?!=)/m
+const REBOUND = /^[ \t]*NAME\s*(:[^=\n]+)?=(?!=)/m
 
 export const weighMutableDefault: Weigh = (site) => {
   const name = /(\w+)\s*(:[^=]*)?=\s*$/.exec(
@@ -33,7 +33,7 @@ export const weighOpenFile: Weigh = (site) => {
 }
 
 export const weighBareExcept: Weigh = (site) => {
-  const silent = /^\s*:\s*(#.*\s*)*(pass|continue|\.\.\.)\s*(#.*)?$/m.exec(site.text.slice(site.span.to))?.index === 0
+  const silent = /^\s*:\s*(#.*[\r\n]\s*)*(pass|continue|\.\.\.)[ \t]*(#|[\r\n]|$)/.test(site.text.slice(site.span.to))
   return silent ? { title: 'Bare except silently swallows every error' } : {}
 }
 
@@ -43,7 +43,7 @@ function interpolated(code: string): string[] {
   const fields = [...code.matchAll(strings)]
     .filter(([literal]) => /^r?f/i.test(literal))
     .flatMap(([literal]) => [...literal.matchAll(/\{([^{}]+)\}/g)].map(([, field = '']) => field))
-  const operands = code.replace(strings, ' ').replace(/\.format\b|\w+=/g, ' ')
+  const operands = code.replace(strings, ' ').replace(/\.format\b|\b\w+=/g, ' ')
   return [
     ...fields,
     ...(/["']\?["']|["']%s["']/.test(code) && /\.join\(/.test(operands)
