@@ -60,7 +60,11 @@ async function writeEdits({ plan, edits, ending }: ReviewState, review: StartedR
     say('Wrote nothing: the review did not finish.')
     return
   }
-  say(`Wrote ${count(await review.write(), 'file')}.`)
+  const written = await review.write().catch((error: unknown) => {
+    say('The edits are not lost: --format patch prints them.')
+    throw error
+  })
+  say(`Wrote ${count(written, 'file')}.`)
   const unwritten = (plan?.files ?? []).filter((file) => !file.disk && revisedText(file, edits) !== file.text)
   for (const { path } of unwritten) {
     say(`Did not write ${path}: what was reviewed is not a file on disk. Its edits are in the patch.`)

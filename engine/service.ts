@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { attempt } from 'es-toolkit'
 import type { Lease, ModelSource, OpenOptions } from '../models/model'
+import { claimDamageNotices } from '../models/stored-json'
 import { HistoryQuery, type Listing } from '../shared/calls/history'
 import { CrosscheckError } from '../shared/errors'
 import type { ReviewEvent } from '../shared/events'
@@ -173,6 +174,9 @@ export class ReviewService {
     const { journal } = recording
     const { id, isQueued } = journal.state
     if (isQueued) journal.emit({ type: 'queue', waiting: false })
+    const stopTelling = claimDamageNotices((notice) => {
+      journal.emit({ type: 'history-note', note: `${journal.state.historyNote ?? ''} ${notice}`.trim() })
+    })
     const { ending } = await runReview(request, {
       journal,
       signal: controller.signal,
@@ -182,6 +186,7 @@ export class ReviewService {
       adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
       openModel: (options) => this.#openModel(job, options),
     })
+    stopTelling()
     recording.saveEvents()
     this.#jobs.delete(id)
 

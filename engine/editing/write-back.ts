@@ -1,5 +1,5 @@
 import { accessSync, constants, readFileSync, statSync } from 'node:fs'
-import writeFileAtomic from 'write-file-atomic'
+import { replaceFile, type StagedFile, stageFile } from '../../models/replace-file'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { SourceFile } from '../../shared/source'
 import { encodeText } from '../intake/decode'
@@ -14,8 +14,9 @@ export interface FileChange {
 const ANY_WRITE_BIT = 0o222
 
 /**
- * Writes all of the files or none, each atomically, through any link, and in its own mode and encoding. It never
- * yields, so a stop cannot fall between two files. To undo it, call it again with the texts swapped.
+ * Writes all of the files or none, through any link, and each in its own mode and encoding. All are staged before any is
+ * replaced, so a full disk changes nothing. It never yields, so a stop cannot fall between two files. To undo it, call
+ * it again with the texts swapped.
  */
 export async function writeBack(changes: readonly FileChange[]): Promise<void> {
   const due = changes.filter(({ expected, text }) => expected !== text)
@@ -23,19 +24,26 @@ export async function writeBack(changes: readonly FileChange[]): Promise<void> {
     const obstacle = obstacleTo(change)
     if (obstacle) throw new CrosscheckError('storage', `${change.disk.path} ${obstacle} No file was changed.`)
   }
-  for (const [index, { disk, text }] of due.entries()) {
-    try {
-      write(disk, text)
-    } catch (cause) {
-      const problem = `${disk.path} could not be written (${messageOf(cause)}).`
-      const remedy = 'Check that the disk has space and that you may write to the folder.'
-      throw new CrosscheckError('storage', `${problem} ${remedy} ${restore(due.slice(0, index))}`, { cause })
+  const staged = new Map<FileChange, StagedFile>()
+  const written: FileChange[] = []
+  const forEach = (step: (change: FileChange) => void) => {
+    for (const change of due) {
+      try {
+        step(change)
+      } catch (cause) {
+        for (const file of staged.values()) file.discard()
+        const problem = `${change.disk.path} could not be written (${messageOf(cause)}).`
+        const remedy = 'Check that the disk has space and that you may write to the folder.'
+        throw new CrosscheckError('storage', `${problem} ${remedy} ${restore(written)}`, { cause })
+      }
     }
   }
+  forEach((change) => staged.set(change, stageFile(change.disk.path, encodeText(change.text, change.disk.mark))))
+  forEach((change) => {
+    staged.get(change)?.commit()
+    written.push(change)
+  })
 }
-
-const write = ({ path, mark }: FileChange['disk'], text: string) =>
-  writeFileAtomic.sync(path, Buffer.from(encodeText(text, mark)))
 
 function obstacleTo({ disk: { path, mark }, expected }: FileChange): string | null {
   try {
@@ -55,7 +63,7 @@ function obstacleTo({ disk: { path, mark }, expected }: FileChange): string | nu
 function restore(written: readonly FileChange[]): string {
   const stuck = written.flatMap(({ disk, expected }) => {
     try {
-      write(disk, expected)
+      replaceFile(disk.path, encodeText(expected, disk.mark))
       return []
     } catch {
       return disk.path

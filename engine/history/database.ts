@@ -1,9 +1,12 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
+import { attempt } from 'es-toolkit'
 import type Libsql from 'libsql'
 import { z } from 'zod'
-import { CrosscheckError, messageOf } from '../../shared/errors'
+import { withFileLock } from '../../models/custody/file-lock'
+import { storageError, writtenByNewer } from '../../models/stored-json'
+import { CrosscheckError } from '../../shared/errors'
 import { MIGRATIONS } from './migrations'
 
 const BUSY_TIMEOUT_MS = 3000
@@ -18,6 +21,8 @@ export class Database {
   /** What the user should be told about a damaged file. */
   notice: string | null = null
   #connection: Libsql.Database | undefined
+  /** Of the file that the connection has open. */
+  #inode: number | undefined
   readonly #statements = new Map<string, Libsql.Statement>()
 
   constructor(
@@ -26,7 +31,10 @@ export class Database {
   ) {}
 
   all<Row>(row: z.ZodType<Row>, sql: string, ...parameters: Parameter[]): Row[] {
-    return this.#guarded(() => z.array(row).parse(this.#prepare(sql).all(parameters)))
+    const rows = z.array(row).safeParse(this.#guarded(() => this.#prepare(sql).all(parameters)))
+    if (rows.success) return rows.data
+    const message = `That review is damaged in ${this.path}. Delete it, and run it again.`
+    throw new CrosscheckError('storage', message, { cause: rows.error })
   }
 
   run(sql: string, ...parameters: Parameter[]): Libsql.RunResult {
@@ -50,34 +58,42 @@ export class Database {
   }
 
   #open(): Libsql.Database {
-    try {
-      this.#connection ??= this.#connect()
-    } catch (error) {
-      if (!Damage.safeParse(error).success) throw error
-      this.#setAside()
-      this.#connection = this.#connect()
-    }
+    if (this.#connection) return this.#connection
+    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
+    // One at a time: SQLite does not wait its turn to begin a log, and only one may set a damaged file aside.
+    this.#connection = withFileLock(this.path, () => {
+      try {
+        return this.#connect()
+      } catch (error) {
+        if (!Damage.safeParse(error).success) throw error
+        this.#setAside()
+        return this.#connect()
+      }
+    })
     return this.#connection
   }
 
+  /** Another process has set the file aside, or the user has removed it: what is added to it would be lost. */
+  get #hasMoved(): boolean {
+    return statSync(this.path, { throwIfNoEntry: false })?.ino !== this.#inode
+  }
+
   #connect(): Libsql.Database {
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 })
     // SQLite gives the log the mode of this file.
     if (!existsSync(this.path)) writeFileSync(this.path, '', { flag: 'a', mode: 0o600 })
+    this.#inode = statSync(this.path).ino
     // Not imported, so that start-up does not wait for the native code.
     const Connection: typeof Libsql = createRequire(import.meta.url)('libsql')
     const connection = new Connection(this.path)
     try {
       connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`)
-      const pending = () => this.migrations.slice(this.#versionOf(connection))
-      const isCurrent = pending().length === 0
+      const pending = this.migrations.slice(this.#versionOf(connection))
       connection.exec(
         'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON',
       )
-      if (isCurrent) return connection
+      if (pending.length === 0) return connection
       allOrNothing(connection, () => {
-        // Asked again under the lock: another process may have just migrated.
-        for (const migration of pending()) connection.exec(migration)
+        for (const migration of pending) connection.exec(migration)
         connection.exec(`PRAGMA user_version = ${this.migrations.length}`)
       })
       return connection
@@ -90,11 +106,12 @@ export class Database {
   #versionOf(connection: Libsql.Database): number {
     const [{ user_version: version }] = Version.parse(connection.pragma('user_version'))
     if (version <= this.migrations.length) return version
-    throw new CrosscheckError('storage', `${this.path} was written by a newer Crosscheck. Update Crosscheck to use it.`)
+    throw writtenByNewer(this.path)
   }
 
   #setAside(): void {
     this.close()
+    if (this.#hasMoved) return
     const aside = `${this.path}.damaged-${Date.now()}`
     for (const suffix of ['', '-wal', '-shm']) {
       if (existsSync(this.path + suffix)) renameSync(this.path + suffix, aside + suffix)
@@ -104,12 +121,14 @@ export class Database {
 
   #guarded<Result>(work: () => Result): Result {
     try {
+      if (this.#connection && !this.#connection.inTransaction && this.#hasMoved) this.close()
       return work()
     } catch (cause) {
-      if (cause instanceof CrosscheckError) throw cause
-      if (this.#connection && Damage.safeParse(cause).success) this.#setAside()
-      const remedy = 'Check that the disk has space and that the folder is yours, or set CROSSCHECK_HOME.'
-      throw new CrosscheckError('storage', `${this.path} could not be used (${messageOf(cause)}). ${remedy}`, { cause })
+      if (this.#connection && Damage.safeParse(cause).success) {
+        const [error] = attempt(() => withFileLock(this.path, () => this.#setAside()))
+        if (!error && this.notice) throw new CrosscheckError('storage', this.notice, { cause })
+      }
+      throw storageError(this.path, 'used', cause)
     }
   }
 }
@@ -129,5 +148,5 @@ function allOrNothing(connection: Libsql.Database, work: () => void): void {
 export const json = <Value>(schema: z.ZodType<Value>) =>
   z
     .string()
-    .transform((text): unknown => JSON.parse(text))
+    .transform((text): unknown => attempt(() => JSON.parse(text))[1])
     .pipe(schema)

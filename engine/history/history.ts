@@ -81,7 +81,9 @@ export class History {
   list(search: string, limit: number): ListedReview[] {
     const { condition, parameters } = matching(search)
     const sql = `SELECT summary, owner FROM reviews WHERE ${condition} ORDER BY started_at DESC, rowid DESC LIMIT ?`
-    return this.#database.all(ReviewRow, sql, ...parameters, limit).map((row) => this.#listed(row))
+    const rows = this.#database.all(ReviewRow.nullable().catch(null), sql, ...parameters, limit)
+    if (rows.includes(null)) this.#database.notice ??= 'A review in the history is damaged, and is not listed.'
+    return rows.flatMap((row) => (row ? this.#listed(row) : []))
   }
 
   /** SQLite overwrites what it deletes; the log, which holds older copies of those pages, is then emptied. */

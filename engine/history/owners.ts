@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { tryFileLock } from '../../models/custody/file-lock'
 
 /**
  * Tells a review that is running from one whose process died. Each process locks a file of its own, and the kernel lets
- * go when it dies. A name is never used twice, so these files can be deleted.
+ * go when it dies.
  */
 export class Owners {
   readonly self = randomUUID()
@@ -13,28 +13,25 @@ export class Owners {
 
   constructor(private readonly folder: string) {}
 
-  /** Before `self` is stored anywhere. */
+  /** Before `self` is stored anywhere, and under the database's write lock, so that no file is swept as it is made. */
   enter(): void {
     if (this.#unlock) return
     mkdirSync(this.folder, { recursive: true, mode: 0o700 })
+    for (const name of readdirSync(this.folder)) tryFileLock(join(this.folder, name))?.()
     this.#unlock = tryFileLock(this.#fileOf(this.self))
   }
 
   leave(): void {
-    if (!this.#unlock) return
-    this.#unlock()
+    this.#unlock?.()
     this.#unlock = undefined
-    rmSync(this.#fileOf(this.self), { force: true })
   }
 
   isAlive(owner: string): boolean {
     const file = this.#fileOf(owner)
     if (!existsSync(file)) return false
     const unlock = tryFileLock(file)
-    if (!unlock) return true
-    unlock()
-    rmSync(file, { force: true })
-    return false
+    unlock?.()
+    return !unlock
   }
 
   #fileOf(owner: string): string {

@@ -68,7 +68,8 @@ export class Shelf {
 
   delete(id: string): void {
     const recording = this.#recordings.get(id)
-    if (!recording || recording.isStored) this.history?.delete(id)
+    const isOnlyHere = recording && !recording.isStored && !recording.isSaved
+    if (!isOnlyHere) this.history?.delete(id)
     recording?.cancelSave()
     this.#recordings.delete(id)
   }

@@ -18,16 +18,26 @@ const NOT_RUN = [126, 127]
 /** A process that left the group may hold the pipes open for ever. */
 const DRAIN_MS = 500
 const LONGEST_TIMER_MS = 2 ** 31 - 1
+/**
+ * Runs `$1` beside a watcher, which kills the group when descriptor 3 closes: that is, when this process ends, even by
+ * SIGKILL. The watcher is no child of the command, which may wait for all of its own.
+ */
+const WATCHED = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-'
 
 /** Runs a shell command in a process group of its own, none of which outlives it. Rejects only when aborted. */
 export async function runCommand(command: string, { cwd, env, seconds, signal }: Setting): Promise<TestRun> {
   signal.throwIfAborted()
   const startedAt = performance.now()
-  const child = spawn(command, { cwd, env, shell: true, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', command], {
+    cwd,
+    env,
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+  })
   const closed = new Promise((resolve) => child.on('close', resolve))
   let output = ''
   for (const stream of [child.stdout, child.stderr]) {
-    stream.setEncoding('utf8').on('data', (text: string) => {
+    stream?.setEncoding('utf8').on('data', (text: string) => {
       output = (output + text).slice(-KEPT_CHARACTERS)
     })
   }
@@ -46,7 +56,6 @@ export async function runCommand(command: string, { cwd, env, seconds, signal }:
   }
   const timer = setTimeout(timeOut, Math.min(seconds * 1000, LONGEST_TIMER_MS))
   signal.addEventListener('abort', killGroup)
-  process.on('exit', killGroup)
   try {
     const [status] = await once(child, 'exit')
     outcome ??= status === 0 ? 'passed' : NOT_RUN.includes(status) ? 'error' : 'failed'
@@ -56,11 +65,9 @@ export async function runCommand(command: string, { cwd, env, seconds, signal }:
   }
   clearTimeout(timer)
   signal.removeEventListener('abort', killGroup)
-  process.off('exit', killGroup)
   killGroup()
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })])
-  child.stdout.destroy()
-  child.stderr.destroy()
+  for (const stream of child.stdio) stream?.destroy()
   signal.throwIfAborted()
   return { outcome, output: stripVTControlCharacters(output), seconds: (performance.now() - startedAt) / 1000 }
 }

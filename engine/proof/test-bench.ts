@@ -1,6 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
+import { leftoversIn, ownPrefix } from '../../models/custody/leftovers'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { TestRun } from '../../shared/events'
 import type { ReviewRequest } from '../../shared/request'
@@ -21,8 +22,10 @@ interface Placed {
 }
 
 const OUTPUT_CHARACTERS = 4000
+const COPIES = 'crosscheck-proof'
 
-const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 })
+/** A folder that the command made impossible to remove is left to the system. */
+const remove = (folder: string) => rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => {})
 
 /**
  * Runs the user's test command on versions of the reviewed files. The project is copied once, and each run gets a new
@@ -44,7 +47,8 @@ export class TestBench {
       const project = await projectOf(test.cwd, paths)
       const entries = await survey(project.root, signal)
       const placed = await Promise.all(files.map((file) => placesOf(file, project, entries)))
-      const folder = await mkdtemp(join(await realpath(tmpdir()), 'crosscheck-proof-'))
+      await Promise.all(leftoversIn(tmpdir(), COPIES).map(remove))
+      const folder = await mkdtemp(join(await realpath(tmpdir()), ownPrefix(COPIES)))
       bench = new TestBench(test, project, entries, placed.flat(), folder)
       await copyEntries(entries, bench.#original, signal)
       return bench
@@ -83,13 +87,13 @@ export class TestBench {
       signal.throwIfAborted()
       return { outcome: 'error', output: `The project could not be copied (${messageOf(error)}).`, seconds: 0 }
     } finally {
-      if (folder) await remove(folder).catch(() => {})
+      if (folder) await remove(folder)
     }
   }
 
-  /** Safe to call twice. A folder that the command made impossible to remove is left to the system. */
+  /** Safe to call twice. */
   dispose(): Promise<void> {
-    return remove(this.folder).catch(() => {})
+    return remove(this.folder)
   }
 
   get #original(): string {

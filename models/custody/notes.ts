@@ -1,6 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { z } from 'zod'
-import { CrosscheckError } from '../../shared/errors'
+import { writtenByNewer } from '../stored-json'
 
 const VERSION = 1
 
@@ -25,9 +25,7 @@ export function readNote(file: string): Note | undefined {
     if (error instanceof SyntaxError || (error as NodeJS.ErrnoException).code === 'ENOENT') return undefined
     throw error
   }
-  if ((Versioned.safeParse(stored).data?.version ?? VERSION) > VERSION) {
-    throw new CrosscheckError('storage', `${file} was written by a newer Crosscheck. Update this one.`)
-  }
+  if ((Versioned.safeParse(stored).data?.version ?? VERSION) > VERSION) throw writtenByNewer(file)
   return Note.safeParse(stored).data
 }
 

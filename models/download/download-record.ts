@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto'
-import { mkdir, readdir, readFile, rename, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile } from 'node:fs/promises'
 import { join, posix, resolve } from 'node:path'
 import { attempt } from 'es-toolkit'
 import { z } from 'zod'
-import { CrosscheckError } from '../../shared/errors'
+import { replaceFile } from '../replace-file'
+import { writtenByNewer } from '../stored-json'
 import { PinnedModel } from './hub-listing'
 
 const VERSION = 1
@@ -26,18 +27,14 @@ export function directoryFor({ repository, shards }: PinnedModel, folder: string
 export async function readRecord(directory: string): Promise<DownloadRecord | undefined> {
   const text = await readFile(join(directory, RECORD_NAME), 'utf8').catch(() => '')
   const [, data] = attempt<unknown, Error>(() => JSON.parse(text))
-  if (NewerRecord.safeParse(data).success) {
-    throw new CrosscheckError('storage', `A newer Crosscheck downloaded ${directory}. Update Crosscheck to use it.`)
-  }
+  if (NewerRecord.safeParse(data).success) throw writtenByNewer(directory)
   return DownloadRecord.safeParse(data).data
 }
 
 /** The caller holds `directory`. */
 export async function writeRecord(directory: string, model: PinnedModel, references: readonly string[]): Promise<void> {
-  const path = join(directory, RECORD_NAME)
   await mkdir(directory, { recursive: true })
-  await writeFile(`${path}.new`, JSON.stringify({ ...model, version: VERSION, references }, null, 2), { flush: true })
-  await rename(`${path}.new`, path)
+  replaceFile(join(directory, RECORD_NAME), JSON.stringify({ ...model, version: VERSION, references }, null, 2))
 }
 
 /** Those that this version can read; none while the folder's disk is away. */

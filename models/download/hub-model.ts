@@ -42,12 +42,12 @@ export async function downloadModel(reference: string, folder: string, options: 
   const files = filesOf(model).map((file) => ({ ...file, url: hubUrl(model.repository, model.commit, file.path) }))
 
   const onWait = async () => report('preparing', await arrivalOf(files, directory))
-  await withDirectory(directory, { signal: options.signal, onWait }, async (signal) => {
+  await withDirectory(directory, { signal: options.signal, onWait }, async () => {
     const references = (await readRecord(directory))?.references ?? []
     const { totalBytes, receivedBytes } = await arrivalOf(files, directory)
     await checkSpace(folder, totalBytes - receivedBytes)
     if (!references.includes(reference)) await writeRecord(directory, model, [...references, reference])
-    await downloadFiles(files, directory, { signal, onProgress })
+    await downloadFiles(files, directory, options)
   })
   return pathOf(model, directory)
 }

@@ -15,7 +15,7 @@ import { ModelHost } from '../host'
 import type { LoadSettings } from '../llama/runtime'
 import type { Lease, OpenOptions } from '../model'
 import { ensureStarter, removeStarter, STARTER_BYTES, STARTER_SETTINGS } from '../starter/starter'
-import { StoredJson } from '../stored-json'
+import { damageNotices, StoredJson } from '../stored-json'
 import { modelAt } from './discover'
 import { EndpointChoice } from './endpoint-choice'
 import { downloadFolder, hubModel, inventory, type StoredModel } from './inventory'
@@ -80,7 +80,7 @@ export class ModelLibrary {
   }
 
   get notices(): string[] {
-    return this.#settings.notice ? [this.#settings.notice] : []
+    return damageNotices()
   }
 
   get inUse(): string | null {

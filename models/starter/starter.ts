@@ -59,8 +59,8 @@ export async function ensureStarter({ signal, onProgress }: OpenOptions): Promis
   const waiting = byPercent('Waiting for another download of the starter model', onProgress)
   return (
     (await wholeCopy()) ??
-    withDirectory(work, { signal, onWait: () => waiting(0) }, async (held) => {
-      return (await wholeCopy()) ?? build(work, path, { signal: held, onProgress })
+    withDirectory(work, { signal, onWait: () => waiting(0) }, async () => {
+      return (await wholeCopy()) ?? build(work, path, { signal, onProgress })
     })
   )
 }

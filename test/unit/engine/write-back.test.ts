@@ -1,9 +1,13 @@
-import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs'
+import { chmodSync, lstatSync, readdirSync, readFileSync, renameSync, statSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
-import writeFileAtomic from 'write-file-atomic'
+import { expect, test, vi } from 'vitest'
 import { writeBack } from '../../../engine/editing/write-back'
 import { scratchFolder } from '../../support/command'
+
+vi.mock('node:fs', async (original) => {
+  const fs = await original()
+  return { ...fs, renameSync: vi.fn(fs.renameSync) }
+})
 
 const change = (folder, name, mark = null) => ({
   disk: { path: join(folder, name), mark },
@@ -44,14 +48,21 @@ test.each([
   expect(read(folder, 'good')).toBe('é\r\n')
 })
 
-test('a failure half-way restores what was written', async () => {
+/** Each rename, in turn, works or fails. */
+function renames(...outcomes) {
+  const rename = vi.mocked(renameSync).getMockImplementation()
+  const refuse = () => {
+    throw new Error('not permitted')
+  }
+  for (const works of outcomes) vi.mocked(renameSync).mockImplementationOnce(works ? rename : refuse)
+}
+
+test.each([
+  ['restores what was written', [true, false, true], /b could not be written.*No file was changed/, 'é\r\n'],
+  ['names what it cannot restore', [true, false, false], /could not be put back: \S+\/a\.$/, 'ü\r\n'],
+])('a failure half-way %s', async (_, outcomes, message, a) => {
   const folder = scratchFolder({ a: 'é\r\n', b: 'é\r\n' })
-  const { sync } = writeFileAtomic
-  const spy = vi.spyOn(writeFileAtomic, 'sync').mockImplementation((path, bytes) => {
-    if (path !== join(folder, 'b')) return sync(path, bytes)
-    throw new Error(`no space, with ${read(folder, 'a').trim()} written`)
-  })
-  onTestFinished(() => spy.mockRestore())
-  await expect(writeBack([change(folder, 'a'), change(folder, 'b')])).rejects.toThrow(/ü written.*No file was changed/)
-  expect([read(folder, 'a'), readdirSync(folder)]).toEqual(['é\r\n', ['a', 'b']])
+  renames(...outcomes)
+  await expect(writeBack([change(folder, 'a'), change(folder, 'b')])).rejects.toThrow(message)
+  expect([read(folder, 'a'), read(folder, 'b'), readdirSync(folder)]).toEqual([a, 'é\r\n', ['a', 'b']])
 })

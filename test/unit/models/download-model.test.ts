@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { open, readdir, readFile, rm, statfs, utimes, writeFile } from 'node:fs/promises'
-import { basename, dirname, join, resolve } from 'node:path'
-import { build } from 'vite'
+import { open, readdir, readFile, rm, statfs, writeFile } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { downloadModel, removeDownload, storedDownloads } from '../../../models/download/hub-model'
 import { ensureStarter, removeStarter } from '../../../models/starter/starter'
 import type { DownloadProgress } from '../../../shared/library'
+import { COMMAND } from '../../support/command'
 import { failure, quietly, SHARDS, setUp } from './download-support'
 
 vi.mock('node:fs/promises', async (original) => {
@@ -61,18 +61,11 @@ test('a paused download resumes at its own commit, though the branch has moved',
 })
 
 test('another process waits for a download, and takes it over when that one is killed', async () => {
-  const { hub, folder, ranges } = await setUp()
-  const output = { entryFileNames: 'download.mjs' }
-  await build({
-    configFile: false,
-    logLevel: 'silent',
-    ssr: { noExternal: true },
-    build: { ssr: resolve('models/download/hub-model.ts'), outDir: join(folder, 'program'), rollupOptions: { output } },
-  })
+  const { hub, folder: home, ranges } = await setUp()
+  const folder = join(home, 'models')
   hub.faults.push(...STALL_IN_SECOND_SHARD)
-  const script = `import { downloadModel } from './program/download.mjs'
-    await downloadModel('${MODEL}', '.', { signal: new AbortController().signal, onProgress() {} })`
-  const child = spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: folder, stdio: 'inherit' })
+  const env = { ...process.env, CROSSCHECK_HOME: home }
+  const child = spawn(process.execPath, [COMMAND, 'models', 'pull', MODEL], { env, stdio: 'ignore' })
   onTestFinished(() => void child.kill())
   await arrived(folder, 1400)
 
@@ -81,10 +74,9 @@ test('another process waits for a download, and takes it over when that one is k
   await vi.waitFor(() => expect(onProgress.mock.calls.length).toBeGreaterThan(2), 20_000)
   expect(onProgress).toHaveBeenLastCalledWith(expect.objectContaining({ phase: 'preparing', receivedBytes: 1400 }))
   expect(ranges()).toHaveLength(2)
+  await expect(removeDownload(MODEL, folder)).rejects.toThrow('being downloaded')
   child.kill('SIGKILL')
   await once(child, 'exit')
-  // Spares the test the seconds in which the lock would lapse.
-  for (const name of await readdir(folder)) if (name.endsWith('.lock')) await utimes(join(folder, name), 0, 0)
   await expectWhole(await download)
   expect(ranges()).toEqual([undefined, undefined, 'bytes=400-', undefined])
 })

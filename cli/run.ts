@@ -1,0 +1,36 @@
+import { Command, CommanderError } from '@commander-js/extra-typings'
+import manifest from '../package.json' with { type: 'json' }
+import { toFailure } from '../shared/errors'
+import { browserCommand } from './browser/command'
+import { doctorCommand } from './doctor-command'
+import { failureStatus, WRONG_USE } from './exit-status'
+import { modelsCommand } from './models-command'
+import { reviewCommand } from './review-command'
+import { complain, guardOutput } from './terminal'
+
+guardOutput()
+
+const program = new Command('crosscheck').description(manifest.description).version(manifest.version)
+program.addCommand(reviewCommand).addCommand(modelsCommand).addCommand(doctorCommand).addCommand(browserCommand)
+
+/** Commander would exit with 1, which here means "changes requested". */
+function throwOnWrongUse(command: Pick<Command, 'commands'> & { exitOverride(): unknown }): void {
+  command.exitOverride()
+  command.commands.forEach(throwOnWrongUse)
+}
+throwOnWrongUse(program)
+
+/** Runs the command, and leaves its status in `process.exitCode`. */
+export async function runCrosscheck(args: readonly string[]): Promise<void> {
+  try {
+    await program.parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : WRONG_USE
+    } else {
+      const failure = toFailure(error)
+      complain(failure.message)
+      process.exitCode = failureStatus(failure)
+    }
+  }
+}
