@@ -8,6 +8,7 @@ export default defineConfig({
     ssr: true,
     target: 'node20',
     outDir: 'out/cli',
+    license: { fileName: 'licences.json' },
     rolldownOptions: {
       input: { crosscheck: 'cli/main.ts', 'analyser-worker': 'engine/analysers/worker.ts' },
       output: { chunkFileNames: '[name]-[hash].js' },

@@ -11,12 +11,15 @@ import { ModelLibrary } from '../models/library/library'
 import { batched } from '../shared/batch'
 import { messageOf } from '../shared/errors'
 import { gatherPaths, pathsIn } from './arrivals'
+import { runAsCommand } from './as-command'
+import { commandIn } from './command-script'
 import { NativeDesktop } from './desktop'
 import { Dock } from './dock'
 import { serveApi } from './ipc'
 import { Memory } from './memory'
 import { installMenus } from './menu'
 import { lockDownApp, servePage } from './security'
+import { shellActions } from './shell-actions'
 import { AppWindow } from './window'
 import { MILESTONES } from './work'
 
@@ -91,7 +94,7 @@ async function main(paths: string[]): Promise<void> {
   await app.whenReady()
   nativeTheme.themeSource = memory.read().appearance
   servePage(join(built, 'renderer'))
-  installMenus((command) => void window.present('command', command))
+  installMenus((command) => void window.present('command', command), shellActions(window))
   powerMonitor.on('on-battery', () => window.send('battery', true))
   powerMonitor.on('on-ac', () => window.send('battery', false))
   app.on('activate', () => window.show())
@@ -106,7 +109,9 @@ async function main(paths: string[]): Promise<void> {
   if (!app.isPackaged) app.dock?.setIcon(join(app.getAppPath(), 'build', 'icon.png'))
 }
 
-// A second instance would load the model a second time. It hands over its paths itself, as Chromium reorders `argv`.
+const command = commandIn(process.argv)
 const paths = pathsIn(process.argv, process.cwd(), !process.defaultApp)
-if (app.requestSingleInstanceLock({ paths })) void main(paths)
+if (command) void runAsCommand(command)
+// A second instance would load the model a second time. It hands over its paths itself, as Chromium reorders `argv`.
+else if (app.requestSingleInstanceLock({ paths })) void main(paths)
 else app.quit()

@@ -55,6 +55,12 @@ export const ALWAYS_ENABLED: ReadonlySet<string> = new Set<Command>([
   'show-diagnostics',
 ])
 
+/** What the menus do without the page. */
+export interface ShellActions {
+  installCommand(): void
+  showLicences(): void
+}
+
 const SEPARATOR: Item = { type: 'separator' }
 
 const roles = (...names: NonNullable<Item['role']>[]): Item[] => names.map((role) => ({ role }))
@@ -65,14 +71,17 @@ const menu = (label: string, ...groups: Item[][]): Item => ({
 })
 
 /** Items come from roles, but not whole menus: `appMenu` has no place for Settings, and `viewMenu` brings DevTools. */
-export function menuTemplate(isMac: boolean, run: (command: Command) => void): Item[] {
+export function menuTemplate(isMac: boolean, run: (command: Command) => void, actions: ShellActions): Item[] {
   const items = (...commands: Command[]): Item[] =>
     commands.map((id) => {
       const [label, accelerator] = COMMAND_ITEMS[id]
       return { id, label, accelerator, enabled: ALWAYS_ENABLED.has(id), click: () => run(id) }
     })
   const onMac = (...macItems: Item[]) => (isMac ? macItems : [])
-  const settings = items('show-settings')
+  const settings = [
+    ...items('show-settings'),
+    { id: 'install-command', label: 'Install the crosscheck Command…', click: actions.installCommand },
+  ]
 
   return [
     ...onMac(
@@ -126,7 +135,7 @@ export function menuTemplate(isMac: boolean, run: (command: Command) => void): I
     ),
     { role: 'windowMenu' },
     // On a Mac this role adds the field that searches the menus.
-    ...onMac({ role: 'help', submenu: [] }),
+    { role: 'help', submenu: [{ id: 'show-licences', label: 'Licences', click: actions.showLicences }] },
   ]
 }
 

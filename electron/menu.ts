@@ -1,6 +1,6 @@
 import { app, Menu } from 'electron'
 import type { Command } from '../shared/calls/desktop'
-import { ALWAYS_ENABLED, COMMAND_ITEMS, menuTemplate, textMenuTemplate } from './menu-template'
+import { ALWAYS_ENABLED, COMMAND_ITEMS, menuTemplate, type ShellActions, textMenuTemplate } from './menu-template'
 
 const IN_DOCK = ['new-review', 'open-file', 'open-repository'] as const
 
@@ -12,8 +12,8 @@ export function enableCommands(answered: readonly string[]): void {
   }
 }
 
-export function installMenus(run: (command: Command) => void): void {
-  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(process.platform === 'darwin', run)))
+export function installMenus(run: (command: Command) => void, actions: ShellActions): void {
+  Menu.setApplicationMenu(Menu.buildFromTemplate(menuTemplate(process.platform === 'darwin', run, actions)))
   app.dock?.setMenu(
     Menu.buildFromTemplate(IN_DOCK.map((command) => ({ label: COMMAND_ITEMS[command][0], click: () => run(command) }))),
   )

@@ -56,12 +56,12 @@ describe('the menus', () => {
 
   test.each([true, false])('run every command once (on a Mac: %s)', (isMac) => {
     const run = vi.fn()
-    for (const item of flatten(menuTemplate(isMac, run))) item.click?.()
+    for (const item of flatten(menuTemplate(isMac, run, {}))) item.click?.()
     expect(run.mock.calls.flat().sort()).toEqual(Object.keys(COMMAND_ITEMS).sort())
   })
 
   test('have Open Recent and Paste, and no developer tools', () => {
-    const roles = flatten(menuTemplate(true, vi.fn())).map(({ role }) => role)
+    const roles = flatten(menuTemplate(true, vi.fn(), {})).map(({ role }) => role)
     expect(roles).toEqual(expect.arrayContaining(['recentDocuments', 'paste', 'undo', 'quit', 'windowMenu']))
     expect(roles.join()).not.toMatch(/reload|devtools|viewMenu/i)
   })

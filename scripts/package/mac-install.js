@@ -1,12 +1,14 @@
-// Installs the lock file as an Apple Silicon Mac would, and checks that every native dependency has its Mac build.
 import { execFileSync } from 'node:child_process'
-import { copyFileSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { copyFileSync, existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 const MAC_BUILD = /(darwin|mac)-(arm64|universal)/
-const folder = mkdtempSync(join(tmpdir(), 'crosscheck-mac-'))
-try {
+
+/**
+ * Installs the lock file as an Apple Silicon Mac would, and checks that every native dependency has its Mac build.
+ * @param {string} folder
+ */
+export function installForMac(folder) {
   for (const file of ['package.json', 'package-lock.json', '.npmrc']) copyFileSync(file, join(folder, file))
   const args = ['ci', '--os=darwin', '--cpu=arm64', '--ignore-scripts', '--loglevel=error']
   execFileSync('npm', args, { cwd: folder, stdio: 'inherit' })
@@ -30,6 +32,4 @@ try {
 
   if (missing.length > 0) throw new Error(`package-lock.json gives a Mac no build of: ${missing.join(', ')}`)
   console.log(`A Mac gets: ${[...new Set(builds.map(({ name }) => name))].join(', ')}`)
-} finally {
-  rmSync(folder, { recursive: true, force: true })
 }

@@ -1,0 +1,113 @@
+// `inspect.js APP`, in the folder that the app was packed from: fails unless the app has all that it loads, and no more.
+import { spawnSync } from 'node:child_process'
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { extractAll } from '@electron/asar'
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
+import { globbySync } from 'globby'
+import plist from 'plist'
+import { unbundledPackages } from '../unbundled.js'
+
+const [app = ''] = process.argv.slice(2)
+const resources = join(app, 'Contents/Resources')
+const unpacked = join(resources, 'app.asar.unpacked')
+
+const MAC_ARM64 = /^(cffaedfe0c000001|0061736d)/ // Mach-O for arm64, or wasm
+const FOREIGN = /^(7f454c46|4d5a..00|c[ef]faedfe|cafebabe)/ // ELF, PE, any other Mach-O, or a universal one
+/** Builds for the Bare runtime, iOS's among them, can be arm64 Mach-O too. */
+const NOT_FOR_ELECTRON = /\.bare$/
+
+/** @param {string} path */
+const magicOf = (path) => readFileSync(path).toString('hex', 0, 8)
+
+/** @param {string} contents the archive, extracted */
+function* fileProblems(contents) {
+  for (const path of globbySync('**', { cwd: contents, dot: true })) {
+    const magic = magicOf(join(contents, path))
+    if (!/^(package\.json$|node_modules\/|out\/(main|preload|renderer)\/)/.test(path)) yield `${path} is not needed`
+    if (NOT_FOR_ELECTRON.test(path) || (FOREIGN.test(magic) && !MAC_ARM64.test(magic)))
+      yield `${path} is for another platform`
+  }
+  for (const path of globbySync(['out/{main,preload,renderer}/**', '!**/licences.json'])) {
+    if (!existsSync(join(contents, path))) yield `${path} is missing`
+  }
+  for (const path of globbySync(unbundledPackages().map((folder) => `${folder}/**`))) {
+    const isBinary = MAC_ARM64.test(magicOf(path)) && !NOT_FOR_ELECTRON.test(path)
+    const mustBeOnDisk = isBinary || path.includes('/mac-arm64-metal/bins/')
+    if (mustBeOnDisk && !existsSync(join(unpacked, path))) yield `${path} is not unpacked`
+  }
+  for (const path of [
+    'app.asar.unpacked/out/main/NOTICES.txt',
+    'app.asar.unpacked/out/main/analyser-worker.cjs',
+    'licences/LICENSE',
+    'licences/LICENSES.chromium.html',
+  ]) {
+    if (!existsSync(join(resources, path))) yield `${path} is missing`
+  }
+}
+
+/** @param {string} what @param {string} folder @param {string[]} modules */
+function* loadProblems(what, folder, modules) {
+  const args = [join(import.meta.dirname, 'load-as-mac.js'), folder, ...modules]
+  const { status, stderr } = spawnSync('node', args, { encoding: 'utf8' })
+  if (status !== 0) yield `${what} cannot be loaded: ${stderr}`
+}
+
+/** A bundle and every chunk that it can come to. @param {string} name @param {Set<string>} found */
+function chunksFrom(name, found = new Set()) {
+  if (found.has(name)) return found
+  found.add(name)
+  for (const [, chunk = ''] of readFileSync(join('out/main', name), 'utf8').matchAll(/require\("\.\/(.+?)"\)/g))
+    chunksFrom(chunk, found)
+  return found
+}
+
+async function* settingProblems() {
+  const info = JSON.parse(JSON.stringify(plist.parse(readFileSync(join(app, 'Contents/Info.plist'), 'utf8'))))
+  /** @type {{ LSItemContentTypes?: string[], LSHandlerRank?: string }[]} */
+  const documents = info.CFBundleDocumentTypes ?? []
+  for (const type of ['public.folder', 'public.data']) {
+    const rank = documents.find(({ LSItemContentTypes }) => LSItemContentTypes?.includes(type))?.LSHandlerRank
+    if (rank !== 'Alternate') yield `Info.plist does not offer to open ${type}`
+  }
+  if (!info.ElectronAsarIntegrity?.['Resources/app.asar']?.hash) yield 'Info.plist has no hash of the archive'
+
+  const wire = await getCurrentFuseWire(app)
+  for (const [fuse, state] of /** @type {const} */ ([
+    ['RunAsNode', '0'],
+    ['EnableNodeOptionsEnvironmentVariable', '0'],
+    ['EnableNodeCliInspectArguments', '0'],
+    ['GrantFileProtocolExtraPrivileges', '0'],
+    ['EnableEmbeddedAsarIntegrityValidation', '1'],
+    ['OnlyLoadAppFromAsar', '1'],
+  ])) {
+    if (String.fromCharCode(Number(wire[FuseV1Options[fuse]])) !== state) yield `The fuse ${fuse} is not ${state}`
+  }
+}
+
+// Outside the project, whose own node_modules would supply whatever the app lacks.
+const scratch = mkdtempSync(join(tmpdir(), 'crosscheck-app-'))
+try {
+  const [contents, onDisk] = [join(scratch, 'contents'), join(scratch, 'unpacked')]
+  extractAll(join(resources, 'app.asar'), contents)
+  cpSync(unpacked, onDisk, { recursive: true })
+  const dependencies = [
+    ...Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
+    '@node-llama-cpp/mac-arm64-metal',
+  ]
+  const workerChunks = [...chunksFrom('analyser-worker.cjs')].map((name) => `./out/main/${name}`)
+  const problems = [
+    ...fileProblems(contents),
+    ...loadProblems('A dependency', contents, dependencies),
+    ...loadProblems('The analyser worker', onDisk, workerChunks),
+  ]
+  for await (const problem of settingProblems()) problems.push(problem)
+
+  if (problems.length > 0) {
+    console.error(`${app} is wrong:\n${problems.map((problem) => `  ${problem}`).join('\n')}`)
+    process.exitCode = 1
+  } else console.log(`${app} has all that it loads, for Apple Silicon alone.`)
+} finally {
+  rmSync(scratch, { recursive: true, force: true })
+}
