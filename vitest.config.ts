@@ -1,5 +1,17 @@
 import { defineConfig } from 'vitest/config'
 
+const withRealModels = (name: string, groupOrder: number) => ({
+  test: {
+    name,
+    include: [`test/${name}/**/*.test.ts`],
+    // Two model jobs on the same cores are hundreds of times slower than one after the other.
+    fileParallelism: false,
+    sequence: { groupOrder },
+    testTimeout: 300_000,
+    hookTimeout: 600_000,
+  },
+})
+
 export default defineConfig({
   test: {
     projects: [
@@ -13,17 +25,9 @@ export default defineConfig({
           hookTimeout: 60_000,
         },
       },
-      {
-        test: {
-          name: 'model',
-          include: ['test/model/**/*.test.ts'],
-          // Two model jobs on the same cores are hundreds of times slower than one after the other.
-          fileParallelism: false,
-          sequence: { groupOrder: 1 },
-          testTimeout: 300_000,
-          hookTimeout: 600_000,
-        },
-      },
+      withRealModels('model', 1),
+      // These need more than the repository and the starter: the hub, llama-server, or the test data.
+      withRealModels('integration', 2),
     ],
   },
 })
