@@ -1,6 +1,6 @@
-import writeFileAtomic from 'write-file-atomic'
 import { diagnose } from '../engine/doctor/diagnose'
 import { traceExample } from '../engine/doctor/trace'
+import { replaceFile } from '../models/replace-file'
 import { INCOMPLETE } from './exit-status'
 import { modelCommand, refuseNoModel, withLibrary } from './model-options'
 import { printable } from './terminal'
@@ -22,7 +22,7 @@ export const doctorCommand = modelCommand('doctor')
       if (hasProblem) process.exitCode = INCOMPLETE
       if (!trace) return
       const file = trace === true ? TRACE_FILE : trace
-      await writeFileAtomic(file, await traceExample(library, session, flags.model))
+      replaceFile(file, await traceExample(library, session, flags.model))
       session.status.log(`The trace is in ${file}.`)
     }),
   )

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { mkdir } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
+import { replaceFile } from '../../models/replace-file'
 import { CrosscheckError } from '../../shared/errors'
 import { parseJson, readText } from './data'
 import { digestOf } from './programs'
@@ -41,7 +41,7 @@ export class Results {
     const outcome = await trial()
     this.outcomes[key] = outcome
     await mkdir(dirname(this.path), { recursive: true })
-    await writeFileAtomic(this.path, JSON.stringify({ version: VERSION, outcomes: this.outcomes }, null, 1))
+    replaceFile(this.path, JSON.stringify({ version: VERSION, outcomes: this.outcomes }, null, 1))
     return outcome
   }
 }

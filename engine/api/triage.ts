@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import pLimit from 'p-limit'
-import writeFileAtomic from 'write-file-atomic'
+import { replaceFile } from '../../models/replace-file'
 import type { Handlers } from '../../shared/api'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { draftOf, linesOf } from '../editing/draft'
@@ -53,9 +53,11 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
       const name = (state.plan?.title ?? 'review').replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)
       const path = await desktop.pickSavePath(`${name}.${EXTENSIONS[format]}`)
       if (path === null) return null
-      await writeFileAtomic(path, text).catch((error: unknown) => {
+      try {
+        replaceFile(path, text)
+      } catch (error) {
         throw new CrosscheckError('storage', `${path} could not be saved (${messageOf(error)}). Choose another folder.`)
-      })
+      }
       return basename(path)
     },
   } satisfies Partial<Handlers>

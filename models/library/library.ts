@@ -14,12 +14,12 @@ import { dataFolder } from '../home'
 import { ModelHost } from '../host'
 import type { LoadSettings } from '../llama/runtime'
 import type { Lease, OpenOptions } from '../model'
-import { ensureStarter, removeStarter, STARTER_BYTES, STARTER_SETTINGS } from '../starter/starter'
+import { ensureStarter, removeStarter, STARTER_SETTINGS } from '../starter/starter'
 import { damageNotices, StoredJson } from '../stored-json'
 import { modelAt } from './discover'
 import { EndpointChoice } from './endpoint-choice'
 import { downloadFolder, hubModel, inventory, type StoredModel } from './inventory'
-import { NOT_BEGUN, Transfers } from './transfers'
+import { fetchStarter, Transfers } from './transfers'
 
 const SETTINGS_VERSION = 1
 
@@ -125,21 +125,7 @@ export class ModelLibrary {
     }
     const folder = known?.download?.folder ?? downloadFolder(this.#settings.read())
     const arrived = await this.#transfers.start(id, (signal, onProgress) =>
-      id === STARTER
-        ? ensureStarter({
-            signal,
-            onProgress: ({ message, fraction }) => {
-              const isConverting = message.startsWith('Converting')
-              const receivedBytes = STARTER_BYTES * (isConverting ? 1 : (fraction ?? 0))
-              onProgress({
-                ...NOT_BEGUN,
-                phase: isConverting ? 'verifying' : 'receiving',
-                receivedBytes,
-                totalBytes: STARTER_BYTES,
-              })
-            },
-          })
-        : downloadModel(reference, folder, { signal, onProgress }),
+      id === STARTER ? fetchStarter(signal, onProgress) : downloadModel(reference, folder, { signal, onProgress }),
     )
     const { best, meanwhile } = recommend(this.machine)
     const outranks = (current: string | null) =>

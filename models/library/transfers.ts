@@ -1,5 +1,6 @@
 import { messageOf } from '../../shared/errors'
 import type { DownloadProgress, Presence } from '../../shared/library'
+import { ensureStarter, STARTER_BYTES } from '../starter/starter'
 
 type Fetcher = (signal: AbortSignal, onProgress: (progress: DownloadProgress) => void) => Promise<unknown>
 
@@ -9,13 +10,28 @@ interface Transfer {
   readonly done: Promise<boolean>
 }
 
-export const NOT_BEGUN: DownloadProgress = {
+const NOT_BEGUN: DownloadProgress = {
   phase: 'preparing',
   receivedBytes: 0,
   totalBytes: 0,
   bytesPerSecond: null,
   secondsLeft: null,
 }
+
+/** The starter is converted once it has arrived, which shows as the phase in which other models are verified. */
+export const fetchStarter: Fetcher = (signal, onProgress) =>
+  ensureStarter({
+    signal,
+    onProgress({ message, fraction }) {
+      const isConverting = message.startsWith('Converting')
+      onProgress({
+        ...NOT_BEGUN,
+        phase: isConverting ? 'verifying' : 'receiving',
+        receivedBytes: STARTER_BYTES * (isConverting ? 1 : (fraction ?? 0)),
+        totalBytes: STARTER_BYTES,
+      })
+    },
+  })
 
 /** This process's downloads, by model id. */
 export class Transfers {
