@@ -14,7 +14,7 @@ const Remembered = z.object({
   /** Where each kind of dialog was last used. */
   folders: z.record(z.string(), z.string()).default({}),
 })
-export type Remembered = z.infer<typeof Remembered>
+type Remembered = z.infer<typeof Remembered>
 
 /** What the desktop app keeps between launches. */
 export class Memory {

@@ -4,8 +4,6 @@ import { join, sep } from 'node:path'
 export const APP_SCHEME = 'crosscheck'
 export const APP_URL = `${APP_SCHEME}://app/`
 
-export { CONTENT_SECURITY_POLICY } from '../shared/content-security'
-
 export const isAppUrl = (url: string): boolean => url.startsWith(APP_URL)
 
 /** The Copy buttons need this one. */

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { app, protocol, session } from 'electron'
-import { APP_SCHEME, CONTENT_SECURITY_POLICY, fileFor, isAppUrl, isPermitted } from './policy'
+import { CONTENT_SECURITY_POLICY } from '../shared/content-security'
+import { APP_SCHEME, fileFor, isAppUrl, isPermitted } from './policy'
 
 const CONTENT_TYPES: Record<string, string> = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css' }
 

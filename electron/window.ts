@@ -5,6 +5,7 @@ import { placeWindow, SMALLEST } from './bounds'
 import { channel } from './channels'
 import type { Memory } from './memory'
 import { APP_URL } from './policy'
+import { NO_PROGRESS } from './work'
 
 const SETTLED_MS = 500
 
@@ -12,7 +13,7 @@ const SETTLED_MS = 500
 export class AppWindow {
   #window: BrowserWindow | null = null
   #loaded: Promise<unknown> = Promise.resolve()
-  #progress = -1
+  #progress = NO_PROGRESS
   #isQuitting = false
 
   constructor(
@@ -51,7 +52,7 @@ export class AppWindow {
     this.send(name, payload)
   }
 
-  /** From 0 to 1, or -1 for none. */
+  /** From 0 to 1, or `NO_PROGRESS`. */
   setProgress(fraction: number): void {
     if (fraction === this.#progress) return
     this.#progress = fraction
