@@ -1,8 +1,8 @@
 import { z } from 'zod'
 
 /** `usage` and `input` mean that the request was refused; the others, that the work could not be done. */
-export const ErrorCode = z.enum(['usage', 'input', 'too-long', 'model', 'download', 'storage', 'internal'])
-export type ErrorCode = z.infer<typeof ErrorCode>
+const ErrorCode = z.enum(['usage', 'input', 'too-long', 'model', 'download', 'storage', 'internal'])
+type ErrorCode = z.infer<typeof ErrorCode>
 
 /** An error as plain data, which survives IPC and storage. */
 export const Failure = z.object({ code: ErrorCode, message: z.string() })

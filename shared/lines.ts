@@ -22,8 +22,11 @@ export function linesAt(offsets: readonly number[], { from, to }: { from: number
 /** Lines between two ranges: 0 if they overlap, 1 if they are neighbours. */
 export const gapBetween = (a: LineRange, b: LineRange): number => Math.max(0, a.line - b.endLine, b.line - a.endLine)
 
-export const textOfLines = (text: string, { line, endLine }: LineRange, offsets = lineOffsets(text)): string =>
-  toLf(text.slice(offsets[line - 1] ?? text.length, offsets[endLine])).replace(/\n$/, '')
+export const textOfLines = (
+  text: string,
+  { line, endLine }: LineRange,
+  offsets: readonly number[] = lineOffsets(text),
+): string => toLf(text.slice(offsets[line - 1] ?? text.length, offsets[endLine])).replace(/\n$/, '')
 
 /** The same lines as the fewest ranges, in order. */
 export function joinRanges(ranges: readonly LineRange[]): LineRange[] {

@@ -40,6 +40,9 @@ export const Usage = z.object({
 })
 export type Usage = z.infer<typeof Usage>
 
+/** In characters, on average over a text. It tells what is far too long without counting its tokens. */
+export const LONGEST_TOKEN = 16
+
 export const NO_USAGE: Usage = { promptTokens: 0, cachedTokens: 0, outputTokens: 0 }
 
 export const addUsage = (a: Usage, b: Usage): Usage => ({

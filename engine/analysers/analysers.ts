@@ -1,4 +1,5 @@
 import pLimit from 'p-limit'
+import { messageOf } from '../../shared/errors'
 import type { Analysers, Analysis, Subject } from './analysis'
 import { analysersFor, type Report } from './jobs'
 import { AnalyserThread, type ThreadLimits } from './thread'
@@ -18,7 +19,7 @@ export function createAnalysers(limits: Partial<ThreadLimits> = {}): Analysers {
       } catch (error) {
         signal.throwIfAborted()
         reports.push(null)
-        failures.push(`${analyser} could not check ${subject.path}: ${error instanceof Error ? error.message : error}`)
+        failures.push(`${analyser} could not check ${subject.path}: ${messageOf(error)}`)
       }
     }
     return {

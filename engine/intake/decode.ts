@@ -4,7 +4,11 @@ import { utf16fromString } from '@exodus/bytes/utf16.js'
 import { CrosscheckError } from '../../shared/errors'
 
 /** The encoding that a byte order mark names; null is UTF-8 without one. */
-export type ByteOrderMark = ReturnType<typeof getBOMEncoding>
+type ByteOrderMark = ReturnType<typeof getBOMEncoding>
+
+/** UTF-16 is full of zero bytes too. */
+export const looksBinary = (bytes: Uint8Array): boolean =>
+  bytes.includes(0) && !getBOMEncoding(bytes)?.startsWith('utf-16')
 
 export function encodeText(text: string, mark: ByteOrderMark): Uint8Array {
   const marked = mark ? `\uFEFF${text}` : text

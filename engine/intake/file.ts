@@ -1,7 +1,7 @@
 import { extname } from 'node:path'
 import { CrosscheckError } from '../../shared/errors'
 import { readChatAnswer } from './chat'
-import { decodeText } from './decode'
+import { decodeText, looksBinary } from './decode'
 import { readNotebook } from './documents/notebook'
 import type { Contents, Intake } from './intake'
 import { languageOfPath } from './language'
@@ -54,7 +54,7 @@ export async function readTarget(target: Target, root?: string): Promise<Content
 
   const mayHoldMore = !isFound && (isPatchName(path) || isOpenName(path))
   const bytes = await readBytes(absolute, path, mayHoldMore ? MAX_DIFF_BYTES : undefined)
-  const isBinary = !languageOfPath(path) && bytes.includes(0) && !/^(fffe|feff)/.test(bytes.toString('hex', 0, 2))
+  const isBinary = !languageOfPath(path) && looksBinary(bytes)
   if (isBinary && origin !== 'alone') return skippedAs(path, BINARY)
   const { text, mark } = decodeText(bytes, path)
   if (origin !== 'alone' && !text.trim()) return skippedAs(path, 'empty file')

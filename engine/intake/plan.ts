@@ -10,12 +10,13 @@ import { chooseReviewers } from '../prompts/roster'
 import { describeFile } from './describe'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
-import type { Intake, RawFile } from './intake'
+import type { Intake } from './intake'
 import { refuseIfTooMany } from './limits'
 import { readPaths } from './paths'
 import { refuseUnreadable } from './read-file'
 import { sift } from './skip'
 import { readPaste } from './text'
+import { withUniquePaths } from './unique-paths'
 
 /** Among more files than this, one with an unknown extension is plain text: guessing is slow, and mostly wrong there. */
 const MOST_FILES_TO_GUESS = 10
@@ -63,23 +64,6 @@ async function readInput(input: ReviewInput, root: string | undefined, signal: A
     case 'git':
       return sift(await readGit(input, signal), 'found')
   }
-}
-
-/** Two patches may touch the same file. */
-function withUniquePaths(files: readonly RawFile[]): RawFile[] {
-  const taken = new Set<string>()
-  const copies = new Map<string, number>()
-  return files.map((file) => {
-    const realPath = file.realPath ?? file.path
-    let { path } = file
-    while (taken.has(path)) {
-      const copy = (copies.get(realPath) ?? 1) + 1
-      copies.set(realPath, copy)
-      path = `${realPath} (${copy})`
-    }
-    taken.add(path)
-    return path === file.path ? file : { ...file, path, realPath }
-  })
 }
 
 function nothingToReview({ title, skipped }: Intake): CrosscheckError {

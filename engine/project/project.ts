@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import { chunk, once, partition, uniq } from 'es-toolkit'
 import { splitLines, toLf } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
+import { count } from '../../shared/words'
 import { isProseLanguage, languageOfPath } from '../intake/language'
 import { readInside } from './confine'
 import { type Excerpt, renderExcerpts } from './excerpts'
@@ -32,6 +33,7 @@ export interface Bounds {
 
 const BOUNDS: Bounds = { entries: 20_000, characters: 32 * 1024 * 1024 }
 const LONGEST_TARGET = 300
+const LONGEST_SEARCHED_LINE = 10_000
 const READ_AT_ONCE = 16
 const CONTEXT_LINES = 2
 const NOT_SOURCE = /\.(json|jsonl|lock|csv|tsv|svg|ipynb|map|snap|pbxproj|diff|patch|min\.(js|css))$|-lock\.yaml$/i
@@ -41,6 +43,12 @@ function isSource(path: string): boolean {
   const language = languageOfPath(path)
   return language !== undefined && !isProseLanguage(language) && !NOT_SOURCE.test(path)
 }
+
+/** Such a line is data or minified code, and every search would spend seconds on its tokens. */
+const withoutLongLines = (file: ProjectFile): ProjectFile => ({
+  ...file,
+  text: file.text.replace(/[^\n]+/g, (line) => (line.length > LONGEST_SEARCHED_LINE ? '…' : line)),
+})
 
 /** The files around a review, for a model's look-ups and the systemic check. Nothing is read until it is asked for. */
 export class Project {
@@ -119,7 +127,7 @@ export class Project {
       once(async () => {
         for (const file of await Promise.all(paths.map((path) => this.#read(path)))) {
           this.#characters += file?.text.length ?? 0
-          if (file && this.#characters <= this.#bounds.characters) this.#loaded.push(file)
+          if (file && this.#characters <= this.#bounds.characters) this.#loaded.push(withoutLongLines(file))
         }
         return this.#characters <= this.#bounds.characters
       }),
@@ -147,16 +155,16 @@ export class Project {
       return `Several files have that name. Ask for one: ${[path, ...others.slice(0, 7)].join(', ')}.`
     const file = await this.#read(path)
     if (!file) return `${path} cannot be read: it is not text, is too large, or is private.`
-    const count = splitLines(file.text).length
-    const [line, endLine] = rangeAsked(from, to, count)
-    if (line > count) return `${path} has ${count} ${count === 1 ? 'line' : 'lines'}.`
+    const last = splitLines(file.text).length
+    const [line, endLine] = rangeAsked(from, to, last)
+    if (line > last) return `${path} has ${count(last, 'line')}.`
     return renderExcerpts([{ file, line, endLine }])
   }
 }
 
 /** A single line comes with its surroundings. */
-function rangeAsked(from: string | undefined, to: string | undefined, count: number): [number, number] {
-  if (!from) return [1, count]
+function rangeAsked(from: string | undefined, to: string | undefined, lastLine: number): [number, number] {
+  if (!from) return [1, lastLine]
   const [first, last] = to ? [Number(from), Number(to)] : [Number(from) - 10, Number(from) + 20]
   return [Math.max(1, Math.min(first, last)), Math.max(1, first, last)]
 }

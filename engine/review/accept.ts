@@ -9,7 +9,7 @@ import { endOfOutput } from '../prompts/review'
 import type { Run } from './run'
 
 /** Runs the user's tests on the code as it stands, with `changed` in place of one file. Null without tests to run. */
-export async function runTests(run: Run, changed?: { path: string; text: string }): Promise<TestRun | null> {
+async function runTests(run: Run, changed?: { path: string; text: string }): Promise<TestRun | null> {
   const { state } = run.journal
   if (!run.testBench || state.testRuns[0]?.outcome === 'error') return null
   const texts = new Map(run.plan.files.map((file) => [file.path, revisedText(file, state.edits)]))

@@ -1,6 +1,6 @@
 import { take, uniqBy } from 'es-toolkit'
 import type { Finding, Report } from '../../shared/finding'
-import { lineOffsets, linesAt, textOfLines } from '../../shared/lines'
+import { lineOffsets, linesAt } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
 import { findingsThatAre, type ReviewState } from '../../shared/state'
 import { placeOf } from '../../shared/words'
@@ -9,6 +9,7 @@ import { mapGently } from '../give-way'
 import { reviewerFileOf } from '../project/context'
 import { ADDRESSING, addressesReviewer } from '../prompts/addressing'
 import { ruleReport } from './analyse'
+import { quoteAt } from './locate'
 import type { Run } from './run'
 import { rangesToRead } from './scope'
 
@@ -48,15 +49,15 @@ function placesIn(file: SourceFile): Pick<Report, 'file' | 'lines' | 'quote'>[] 
   if (!addressesReviewer(text)) return take(elsewhere, MOST_PER_FILE)
 
   const offsets = lineOffsets(text)
-  const ranges = spansOf(text, rangesToRead(file)).flatMap(({ from, to }) =>
-    Array.from(text.slice(from, to).matchAll(ADDRESSING), ({ index, 0: match }) =>
-      linesAt(offsets, { from: from + index, to: from + index + match.length }),
-    ),
+  const spans = spansOf(text, rangesToRead(file)).flatMap(({ from, to }) =>
+    Array.from(text.slice(from, to).matchAll(ADDRESSING), ({ index, 0: match }) => ({
+      from: from + index,
+      to: from + index + match.length,
+    })),
   )
-  const inText = take(
-    uniqBy(ranges, ({ line }) => line),
-    MOST_PER_FILE,
-  ).map((lines) => ({ file: path, lines, quote: textOfLines(text, lines, offsets) }))
+  const inText = uniqBy(spans, (span) => linesAt(offsets, span).line)
+    .slice(0, MOST_PER_FILE)
+    .map((span) => ({ file: path, lines: linesAt(offsets, span), quote: quoteAt(text, span, offsets) }))
   return take([...inText, ...elsewhere], MOST_PER_FILE)
 }
 

@@ -1,10 +1,11 @@
 import { uniqBy } from 'es-toolkit'
 import type { Finding, Report } from '../../shared/finding'
-import { gapBetween, lineOffsets, linesAt, textOfLines } from '../../shared/lines'
+import { gapBetween, lineOffsets, linesAt } from '../../shared/lines'
 import type { SourceFile } from '../../shared/source'
 import type { Advice, Analysers, Analysis } from '../analysers/analysis'
 import type { Analysed } from '../editing/analysis-gates'
 import { codeOnly, type Draft, submittedLines } from '../editing/draft'
+import { quoteAt } from './locate'
 import type { Run } from './run'
 import { touchesChange } from './scope'
 
@@ -28,7 +29,7 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
   let reported = 0
   for (const file of plan.files.filter(({ kind }) => kind === 'code')) {
     const { analysis } = await analyse(file, file.text)
-    for (const failure of analysis.failures) journal.emit({ type: 'incomplete', reason: `${file.path}: ${failure}` })
+    for (const reason of analysis.failures) journal.emit({ type: 'incomplete', reason })
     if (analysis.parser !== 'none') journal.emit({ type: 'parsed', file: file.path })
 
     const offsets = lineOffsets(file.text)
@@ -38,7 +39,7 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
       .filter(({ match, lines }) => match.rule.endsWith('/syntax') || touchesChange(file, lines))
     for (const { match, lines } of uniqBy(placed, ({ match, lines }) => `${match.rule} ${lines.line}`)) {
       reported += 1
-      const place = { file: file.path, lines, quote: textOfLines(file.text, lines, offsets) }
+      const place = { file: file.path, lines, quote: quoteAt(file.text, match.span, offsets) }
       journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, match, place) })
     }
   }

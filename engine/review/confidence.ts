@@ -14,7 +14,7 @@ const PASSES_BEFORE_ESCALATING = 3
 const MOST_LISTED = 10
 
 /** The most that the evidence allows, and why; null if it allows `high`. */
-export function capOf(state: ReviewState): Opinion | null {
+function capOf(state: ReviewState): Opinion | null {
   if (!hasFitModel(state)) return { confidence: 'low', reason: 'No fit model took part.' }
   if (['failed', 'timed-out'].includes(state.testRuns.at(-1)?.outcome ?? '')) {
     return { confidence: 'low', reason: 'The tests do not pass on the final code.' }
@@ -45,7 +45,7 @@ function howFarTried({ testRuns, parsed, plan }: ReviewState): string {
   return parsed.length > 0 ? 'The code was parsed, and not run.' : 'The code was read, and neither parsed nor run.'
 }
 
-export function evidenceOf(state: ReviewState): string[] {
+function evidenceOf(state: ReviewState): string[] {
   const findings = confirmedFindings(state).filter(({ tier }) => tier !== 'NIT')
   const open = findings.filter((finding) => !editFor(state, finding))
   const unreviewed = state.edits.filter(({ pass }) => pass === state.passes.length).length

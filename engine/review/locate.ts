@@ -1,4 +1,5 @@
 import escapeStringRegexp from 'escape-string-regexp'
+import { linesAt, textOfLines, toLf } from '../../shared/lines'
 import type { Span } from '../editing/splices'
 
 /** More than this and the quote says nothing about a place. */
@@ -6,6 +7,7 @@ const MOST_MATCHES = 50
 /** The longest that are looked for; a regular expression cannot be of any length. */
 const LONGEST_QUOTE = 4000
 const LONGEST_NAME = 200
+const SHORT_QUOTE = 400
 
 /**
  * Where a quote stands, whatever its spacing, the likeliest place first: the nearest after the declaration of
@@ -32,6 +34,12 @@ export function locate(
   const places = wholeWords.length > 0 ? wholeWords : spans
   const start = declarationOf(text, inside)
   return [...places.filter(({ to }) => to > start), ...places.filter(({ to }) => to <= start)]
+}
+
+/** The whole lines of a span, or only the span's start where those are too long to show. */
+export function quoteAt(text: string, span: Span, offsets: readonly number[]): string {
+  const lines = textOfLines(text, linesAt(offsets, span), offsets)
+  return lines.length <= LONGEST_QUOTE ? lines : toLf(text.slice(span.from, Math.min(span.to, span.from + SHORT_QUOTE)))
 }
 
 /** `Cart.save` is the first `save` after `Cart`. */

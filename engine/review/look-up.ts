@@ -6,12 +6,15 @@ import type { AskingRun } from './run'
 
 type Ask = <Answer>(question: Question<Answer>) => Promise<Reply<Answer>>
 
-/** Asks with one round of look-ups, if the review has a project to look in. */
+/**
+ * Asks with one round of look-ups, if the review has a project to look in. If the second call fails, `guess` is the
+ * first answer, which by the model's own account was given without enough to go on.
+ */
 export async function askWithLookUps<Answer>(
   run: AskingRun,
   question: Question<Answer>,
   ask: Ask,
-): Promise<Reply<Answer>> {
+): Promise<Reply<Answer> & { readonly guess?: Answer }> {
   const { project, journal, room, signal, asker } = run
   if (!project) return ask(question)
   const first = await ask(offeringLookUps(question))
@@ -27,6 +30,5 @@ export async function askWithLookUps<Answer>(
     found.push({ ...lookUp, text: share < 1 ? `${text.slice(0, Math.floor(text.length * share))}\n(cut short)` : text })
   }
   const second = await ask(afterLookUps(question, found))
-  // The first answer was a guess by the model's own account, so it is kept only as what a failed call wrote.
-  return second.ok ? second : { ...second, text: JSON.stringify(first.answer) }
+  return second.ok ? second : { ...second, guess: first.answer }
 }

@@ -3,6 +3,7 @@ import { minBy, once, range, sumBy } from 'es-toolkit'
 import type { Model } from '../../models/model'
 import { defaultProfile } from '../../models/profile'
 import { joinRanges } from '../../shared/lines'
+import { LONGEST_TOKEN } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import type { LineRange, Piece, Plan, SourceFile } from '../../shared/source'
 import { type DraftLine, draftOf, linesOf } from '../editing/draft'
@@ -27,8 +28,6 @@ const QUESTION_TOKENS = 1536
 const LARGEST_PIECE_TOKENS = 16_000
 const MOST_LOOK_UP_TOKENS = 3000
 const FILE_HEADING_TOKENS = 24
-/** Text with more characters to a token than this cannot fit, so it need not be counted. */
-const LONGEST_TOKEN = 16
 
 /** How one call's context is shared out, in tokens. */
 export interface Room {

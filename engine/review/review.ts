@@ -1,4 +1,4 @@
-import { sumBy, uniq, uniqBy } from 'es-toolkit'
+import { differenceWith, isEqual, sumBy, uniq, uniqBy } from 'es-toolkit'
 import type { Report } from '../../shared/finding'
 import { findingsThatAre, hasFitModel } from '../../shared/state'
 import { count } from '../../shared/words'
@@ -88,7 +88,8 @@ async function hearReviewer(run: AskingRun, view: View, agent: string, known: re
     return isFinal ? first : asker.attempt(view, asked, 2)
   })
 
-  const problems = reply.ok ? reply.answer.findings : salvage(reply.text)
+  const written = reply.ok ? reply.answer.findings : salvage(reply.text)
+  const problems = [...written, ...differenceWith(reply.guess?.findings ?? [], written, isEqual)]
   for (const report of reportsOf(problems, view, agent)) journal.emit({ type: 'found', report })
   keepTimeForSkeptics(run)
   if (!reply.ok) return { summary: '', found: problems.length, failure: reply.failure }

@@ -1,10 +1,10 @@
 import type { Lease, Model, OpenOptions } from '../../models/model'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
-import { INTERRUPTED, isInterrupted, isOutOfTime } from '../../shared/history'
-import { type Fitness, NO_USAGE } from '../../shared/model'
+import { INTERRUPTED } from '../../shared/history'
+import type { Fitness } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
-import { findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
+import { hasFitModel, type ReviewState } from '../../shared/state'
 import { count, placeOf } from '../../shared/words'
 import type { Analysers } from '../analysers/analysis'
 import { type CheckOptions, fitnessOf } from '../fitness/check'
@@ -17,16 +17,14 @@ import type { Dismissals } from '../triage/dismissals'
 import { recordTests } from './accept'
 import { analysing } from './analyse'
 import { Asker } from './asker'
-import { type Opinion, rate, ratingOf } from './confidence'
+import { rate, ratingOf } from './confidence'
+import { keepWhatWasFound } from './cut-short'
 import { runPasses } from './passes'
 import type { Pause } from './pause'
 import { divide, roomFor, TYPICAL_MODEL } from './pieces'
-import { revertSuspects } from './recheck'
-import { reduce } from './reduce'
 import type { Run } from './run'
 import { OUT_OF_TIME, TimeLimit } from './time-limit'
 import { aggregate } from './verdict'
-import { settle } from './verify'
 
 export interface Surroundings {
   readonly journal: Journal
@@ -97,7 +95,8 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
     limit?.start()
     const views = await runPasses(run)
     journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
-    conclude(journal, await rate(run, views))
+    const opinion = await rate(run, views)
+    journal.emit({ type: 'rated', rating: ratingOf(journal.state, opinion) })
   } catch (error) {
     if (!signal.aborted) ending = { kind: 'failed', failure: toFailure(error) }
     else if (signal.reason === OUT_OF_TIME) ending = { kind: 'stopped', outOfTime: true }
@@ -111,31 +110,6 @@ export async function runReview(request: ReviewRequest, surroundings: Surroundin
   return journal.state
 }
 
-/** Ends a review whose process died, as a quit would have. */
-export function endInterrupted(journal: Journal): void {
-  for (const { id, status } of Object.values(journal.state.calls)) {
-    if (status === 'done' || status === 'failed') continue
-    journal.emit({ type: 'call-ended', call: id, usage: NO_USAGE, thoughtCut: false, failure: 'It was interrupted.' })
-  }
-  keepWhatWasFound(journal, INTERRUPTED)
-  journal.emit({ type: 'ended', ending: INTERRUPTED })
-}
-
-function outOfTimeReason({ request, usage }: ReviewState): string {
-  const cause = `The time limit of ${count(request?.maxTime ?? 0, 'second')}`
-  if (usage.outputTokens === 0) return `${cause} ran out before the model finished a new answer. Give it longer.`
-  const how = request?.cache
-    ? 'Resume it in the app, or run the same command again'
-    : 'Resume it in the app, or run the command again without --no-cache'
-  return `${cause} was too short for the whole review. ${how}: the answers so far are kept.`
-}
-
-function reasonFor(ending: Ending, state: ReviewState): string {
-  if (isOutOfTime(ending)) return outOfTimeReason(state)
-  if (ending.kind === 'failed') return `The review failed. ${ending.failure.message}`
-  return isInterrupted(ending) ? 'The review was interrupted.' : 'The review was stopped.'
-}
-
 async function checkModel(
   model: Model | undefined,
   { trustModel }: ReviewRequest,
@@ -146,27 +120,6 @@ async function checkModel(
   return trustModel
     ? { kind: 'trusted', reason: 'The model was trusted without its check.' }
     : fitnessOf(model, options)
-}
-
-function conclude(journal: Journal, opinion: Opinion | null): void {
-  journal.emit({ type: 'rated', rating: ratingOf(journal.state, opinion) })
-}
-
-function keepWhatWasFound(journal: Journal, ending: Ending): void {
-  if (journal.state.passes.length === 0 && !isOutOfTime(ending)) return
-  const reason = reasonFor(ending, journal.state)
-  journal.emit({ type: 'incomplete', reason })
-  for (const event of reduce(journal.state, new Map())) journal.emit(event)
-  for (const finding of findingsThatAre(journal.state, 'merged', 'verifying')) {
-    settle(
-      journal,
-      finding,
-      finding.tier === 'NIT' ? { kind: 'none' } : { kind: 'unverified', reason: 'Its skeptics did not finish.' },
-    )
-  }
-  revertSuspects(journal)
-  journal.emit({ type: 'aggregated', ...aggregate(journal.state) })
-  conclude(journal, { confidence: 'low', reason })
 }
 
 /** Stage 0. Whatever will not be read makes the review incomplete; if that is all of it, the input is refused. */

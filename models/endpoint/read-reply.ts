@@ -1,12 +1,10 @@
+import { LONGEST_TOKEN } from '../../shared/model'
 import { LoopDetector } from '../loop-detector'
 import type { Call, CallProgress, Completion } from '../model'
 import { rejoinMarkers } from './markers'
 import { splitThought, ThoughtStream } from './thought'
 import { estimateTokens } from './tokens'
 import type { Chunk } from './wire'
-
-/** No text has more characters to a token, so a longer reply is from a server that ignores the limit. */
-const LONGEST_TOKEN = 16
 
 /** Prompt tokens are 0 if the server does not count them. */
 export async function readReply(
@@ -41,6 +39,7 @@ export async function readReply(
     const { thought, answer } = live.push(text)
     report({ promptRead: 1, thought: thinking + thought, answer, tokens })
     if (choice?.finish_reason) continue
+    // Some servers ignore the limit.
     if (reasoning.length + content.length > maxTokens * LONGEST_TOKEN) ending = 'out-of-tokens'
     else if (loops.push(thinking + text)) ending = 'looped'
     if (ending !== 'complete') break

@@ -11,13 +11,17 @@ export interface Parts {
 const looksLikeJson = (text: string) => /^\s*[{`]/.test(text)
 const withoutOpening = (text: string) => text.replace(/^\s*<think>/, '')
 
-/** A brace after a key, a list's start or another item opens only a part of an answer that broke off. */
-const OUTER_BRACE = /\{(?<!(?:":|\[|\},)\s{0,40}\{)/g
+/**
+ * A brace after a key, a list's start or another item opens only a part of an answer that broke off, and one with no
+ * key after it may be quoted code.
+ */
+const OUTER_BRACE = /\{(?=\s*")(?<!(?:":|\[|\},)\s{0,40}\{)/g
 
 /** The JSON object that the text ends with, whatever fence or remark is around it. */
 function lastObject(text: string): { before: string; json: string } | undefined {
   const end = text.lastIndexOf('}') + 1
-  if (text.includes(CLOSE, end)) return undefined
+  // It was only a draft if the thought closes after it, or another object begins.
+  if (/<\/think>|\{\s*"/.test(text.slice(end))) return undefined
   for (const { index: start } of text.slice(0, end).matchAll(OUTER_BRACE)) {
     const json = text.slice(start, end)
     if (jsonOf(json) !== undefined) return { before: text.slice(0, start), json }

@@ -1,3 +1,4 @@
+import { isJSON } from 'es-toolkit'
 import { LoopDetector } from '../loop-detector'
 import type { Call, Completion } from '../model'
 
@@ -102,12 +103,12 @@ export class Reply<Token> {
   #write(token: Token): Step<Token> {
     const structured = this.call.schema !== null
     if (this.vocabulary.endsTurn(token)) {
-      return this.#end('', structured && !isJson(this.#answer) ? 'out-of-tokens' : 'complete')
+      return this.#end('', structured && !isJSON(this.#answer) ? 'out-of-tokens' : 'complete')
     }
     const text = this.#decode(token)
     this.#answer += text
     // The grammar would go on to blank lines. Only a number can parse and still be unfinished.
-    if (structured && !/\d$/.test(this.#answer) && isJson(this.#answer)) return this.#end(text, 'complete')
+    if (structured && !/\d$/.test(this.#answer) && isJSON(this.#answer)) return this.#end(text, 'complete')
     if (this.#loops.push(text)) return this.#end(text, 'looped')
     if (this.#tokens >= this.call.maxAnswerTokens) return this.#end(text, 'out-of-tokens')
     return { thought: '', answer: text, feed: [token] }
@@ -125,14 +126,5 @@ export class Reply<Token> {
     this.#recent = [...this.#recent, ...this.#held].slice(-CONTEXT_TOKENS)
     this.#held = []
     return text
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
   }
 }

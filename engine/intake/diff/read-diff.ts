@@ -3,6 +3,7 @@ import type { Skipped } from '../../../shared/source'
 import { readInside } from '../../project/confine'
 import type { Intake, RawFile } from '../intake'
 import { MAX_DIFF_BYTES, MAX_FILE_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../limits'
+import { withUniquePaths } from '../unique-paths'
 import { changeIn, changeOf, fragmentOf, isNewSide, lastLineOf, whyNothingAdded } from './new-side'
 import { type FileDiff, parseDiff } from './parse-diff'
 
@@ -30,17 +31,6 @@ async function asWholeFile(file: FileDiff, root: string): Promise<RawFile | null
     whole: true,
     disk: { path: resolve(root, file.path), mark: found.mark },
   }
-}
-
-function withUniquePaths(files: readonly RawFile[]): RawFile[] {
-  const taken = new Set(files.map(({ path }) => path))
-  const counts = new Map<string, number>()
-  return files.map((file) => {
-    let count = (counts.get(file.path) ?? 0) + 1
-    while (count > 1 && taken.has(`${file.path} (${count})`)) count++
-    counts.set(file.path, count)
-    return count === 1 ? file : { ...file, path: `${file.path} (${count})`, realPath: file.path }
-  })
 }
 
 /** Null if the text is no diff. A file of `root` that matches the diff's new side is used whole. */

@@ -24,7 +24,7 @@ const MAYBE_DIFF = /diff --(?:git|cc|combined) |@@ -\d|\+\+\+ |\*{15}|\* Unmerge
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour starts with the escape character
 const COLOURED_HEADER = /^\u001b\[[\d;]*m(?:diff |--- |@@ )/m
 
-export const malformed = (where: string): CrosscheckError =>
+const malformed = (where: string): CrosscheckError =>
   new CrosscheckError(
     'input',
     `The diff is cut off or malformed ${where}. Copy the whole of it, or make it again with git diff.`,

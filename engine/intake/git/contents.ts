@@ -4,7 +4,7 @@ import { sumBy } from 'es-toolkit'
 import prettyBytes from 'pretty-bytes'
 import { messageOf } from '../../../shared/errors'
 import type { Skipped } from '../../../shared/source'
-import { decodeText } from '../decode'
+import { decodeText, looksBinary } from '../decode'
 import { MAX_FILE_BYTES } from '../limits'
 import { BINARY } from '../skip'
 import type { Git } from './runner'
@@ -24,8 +24,6 @@ const NOT_A_FILE: Refusal = { reason: 'not a regular file', unread: true }
 
 /** As much as git reads to call a file binary. */
 const SNIFFED_BYTES = 8000
-
-const looksBinary = (bytes: Buffer): boolean => bytes.includes(0) && !/^(?:fffe|feff)/.test(bytes.toString('hex', 0, 2))
 
 function decode(bytes: Buffer): Content {
   if (looksBinary(bytes)) return NOT_TEXT

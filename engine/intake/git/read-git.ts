@@ -6,8 +6,6 @@ import { type Change, readChanges, readUncommitted } from './changes'
 import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } from './repository'
 import type { Git } from './runner'
 
-export { describeRepository } from './repository'
-
 const refusal = (message: string) => new CrosscheckError('input', message)
 
 function intakeOf(

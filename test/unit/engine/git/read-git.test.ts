@@ -3,7 +3,8 @@ import { mkdirSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
 import { encodeText } from '../../../../engine/intake/decode'
-import { describeRepository, readGit } from '../../../../engine/intake/git/read-git'
+import { readGit } from '../../../../engine/intake/git/read-git'
+import { describeRepository } from '../../../../engine/intake/git/repository'
 import { MAX_FILE_BYTES } from '../../../../engine/intake/limits'
 import { addedLines, repository } from './support'
 
