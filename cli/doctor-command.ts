@@ -1,8 +1,9 @@
+import { saveAs } from '../engine/api/save-as'
 import { diagnose } from '../engine/doctor/diagnose'
 import { traceExample } from '../engine/doctor/trace'
-import { replaceFile } from '../models/replace-file'
 import { INCOMPLETE } from './exit-status'
-import { modelCommand, refuseNoModel, withLibrary } from './model-options'
+import { modelCommand, refuseNoModel } from './model-options'
+import { withLibrary } from './session'
 import { printable } from './terminal'
 
 const TRACE_FILE = 'crosscheck-trace.json'
@@ -16,13 +17,13 @@ export const doctorCommand = modelCommand('doctor')
   .action(({ trace, ...flags }) =>
     withLibrary(flags, async (library, session) => {
       refuseNoModel(flags)
-      const { report, hasProblem } = await diagnose(library, session, flags.model)
+      const { report, problem } = await diagnose(library, session, flags.model)
       session.status.clear()
       process.stdout.write(printable(report))
-      if (hasProblem) process.exitCode = INCOMPLETE
+      if (problem !== null) process.exitCode = INCOMPLETE
       if (!trace) return
       const file = trace === true ? TRACE_FILE : trace
-      replaceFile(file, await traceExample(library, session, flags.model))
+      saveAs(file, await traceExample(library, session, flags.model))
       session.status.log(`The trace is in ${file}.`)
     }),
   )

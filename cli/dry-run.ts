@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit'
+import { range, uniq } from 'es-toolkit'
 import { describeRanges } from '../engine/export/places'
 import { planReview } from '../engine/intake/plan'
 import { piecesForPreview } from '../engine/review/pieces'
@@ -37,15 +37,16 @@ export function describePreview({ files, skipped, agents, pieces }: Awaited<Retu
     `Would review ${count(files.length, 'file')}`,
     ...files.map(({ path, status, language, domain, changed_lines }) => {
       const size = count(changed_lines.length, status === 'file' ? 'line' : 'added line')
-      return `  ${path}  ${[status, language, domain, size].join(' · ')}`
+      return `  ${path}  ${uniq([status, language, domain, size])
+        .filter((fact) => fact !== 'file')
+        .join(' · ')}`
     }),
     ...(skipped.length > 0 ? ['Skipped', ...skipped.map(({ path, reason }) => `  ${path}  ${reason}`)] : []),
     `Reviewers: ${agents.join(', ')}`,
-    `In ${count(pieces.length, 'piece')}`,
-    ...pieces.map(
-      (piece, index) =>
-        `  ${index + 1}. ${piece.map(({ path, ranges }) => `${path} ${describeRanges(ranges)}`).join('; ')}`,
-    ),
+    ...pieces.flatMap((piece, index) => [
+      `Piece ${index + 1} of ${pieces.length}`,
+      ...piece.map(({ path, ranges }) => `  ${path}  lines ${describeRanges(ranges)}`),
+    ]),
   ]
   return printable(`${lines.join('\n')}\n`)
 }

@@ -1,56 +1,8 @@
 import type { ReviewEvent } from '../shared/events'
 import { fold } from '../shared/fold'
-import type { ModelProgress } from '../shared/model'
 import { emptyReview, hasFitModel, type ReviewState, tokensPerSecond } from '../shared/state'
 import { count, placeOf } from '../shared/words'
-import { printable } from './terminal'
-
-const REDRAW_MS = 100
-/** How often a log, which cannot be redrawn, gets a status line. */
-const LOG_MS = 10_000
-/** For a terminal that reports no size. */
-const USUAL_COLUMNS = 80
-
-/** Lasting lines, with one line of status beneath them. */
-export class StatusLine {
-  #shownAt = Date.now()
-  #step = ''
-
-  constructor(private readonly stream: NodeJS.WriteStream) {}
-
-  log(line: string): void {
-    this.clear()
-    this.stream.write(`${oneLine(line)}\n`)
-  }
-
-  show(status: () => string): void {
-    const { stream } = this
-    if (Date.now() - this.#shownAt < (stream.isTTY ? REDRAW_MS : LOG_MS)) return
-    this.#shownAt = Date.now()
-    this.clear()
-    stream.write(
-      stream.isTTY ? oneLine(status()).slice(0, (stream.columns || USUAL_COLUMNS) - 1) : `${oneLine(status())}\n`,
-    )
-  }
-
-  /** A log gets each new step at once, since the next may be a long wait. */
-  showStep(progress: ModelProgress): void {
-    if (progress.message !== this.#step) this.#shownAt = 0
-    this.#step = progress.message
-    this.show(() => describeProgress(progress))
-  }
-
-  clear(): void {
-    if (!this.stream.isTTY) return
-    this.stream.cursorTo(0)
-    this.stream.clearLine(1)
-  }
-}
-
-const oneLine = (text: string) => printable(text).replace(/[\n\t]/g, ' ')
-
-const describeProgress = ({ message, fraction }: ModelProgress): string =>
-  fraction === null ? message : `${message} ${Math.floor(fraction * 100)}%`
+import type { StatusLine } from './status-line'
 
 /** A listener that tells one review's events on the terminal. */
 export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void {
@@ -86,7 +38,7 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
     case 'stage':
       return event.status === 'running' ? `Pass ${event.pass}: ${event.stage}` : null
     case 'found':
-      return `  found ${event.report.tier} at ${placeOf(event.report)}: ${event.report.title}`
+      return `  ${event.report.agent} found ${event.report.tier} at ${placeOf(event.report)}: ${event.report.title}`
     case 'reviewed':
       return `  ${event.agent} ${event.failed ? 'failed' : 'finished'}`
     case 'verified':
@@ -95,7 +47,7 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
         ? null
         : `  ${event.verification.kind}: ${titleOf(event.finding)}`
     case 'edit-accepted':
-      return `  fixed: ${titleOf(event.edit.findings.at(-1))}`
+      return `  edit accepted: ${titleOf(event.edit.findings.at(-1))}`
     case 'edit-rejected':
       return `  edit rejected (${event.gate}): ${titleOf(event.finding)}`
     case 'edit-reverted':

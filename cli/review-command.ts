@@ -10,10 +10,11 @@ import { count } from '../shared/words'
 import { describePreview, previewOf } from './dry-run'
 import { VERDICT_STATUS } from './exit-status'
 import { reviewHere } from './local-review'
-import { type Session, withLibrary } from './model-options'
 import { reviewProgress } from './progress'
 import { commandWithReviewOptions, type ReviewFlags } from './review-options'
 import { requestOf } from './review-request'
+import { remark } from './say'
+import { type Session, withLibrary } from './session'
 import { paintFor, printable, printableJson } from './terminal'
 import { textReport } from './text-report'
 
@@ -31,6 +32,9 @@ export const reviewCommand = commandWithReviewOptions().action(async (paths, fla
       const state = await review.finish(reviewProgress(session.status), session.signal)
       report(state, flags)
       if (flags.write) await writeEdits(state, review)
+      else if (flags.format === 'text' && canWrite(state)) {
+        remark('No file was changed. To apply the patch, run again with --write.')
+      }
     } finally {
       await review.close()
     }
@@ -47,27 +51,29 @@ function report(state: ReviewState, flags: ReviewFlags): void {
 }
 
 function outputOf(state: ReviewState, format: ReviewFlags['format']): string {
-  if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout))
+  if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout), process.stdout.columns)
   const output = EXPORTS[format](state)
   // A patch has to keep every byte, so it alone can still hold an escape sequence.
   return format === 'patch' && process.stdout.isTTY ? printable(output) : output
 }
 
+const canWrite = ({ plan, edits, ending }: ReviewState) =>
+  ending?.kind === 'done' && plan?.files.some((file) => file.disk && revisedText(file, edits) !== file.text)
+
 /** After the result is printed, so that a file which has changed meanwhile costs nothing else. */
 async function writeEdits({ plan, edits, ending }: ReviewState, review: StartedReview): Promise<void> {
-  const say = (line: string) => process.stderr.write(`${printable(line)}\n`)
   if (ending?.kind !== 'done') {
-    say('Wrote nothing: the review did not finish.')
+    remark('Wrote nothing: the review did not finish.')
     return
   }
   const written = await review.write().catch((error: unknown) => {
-    say('The edits are not lost: --format patch prints them.')
+    remark('The edits are not lost: --format patch prints them.')
     throw error
   })
-  say(`Wrote ${count(written, 'file')}.`)
+  remark(`Wrote ${count(written, 'file')}.`)
   const unwritten = (plan?.files ?? []).filter((file) => !file.disk && revisedText(file, edits) !== file.text)
   for (const { path } of unwritten) {
-    say(`Did not write ${path}: what was reviewed is not a file on disk. Its edits are in the patch.`)
+    remark(`Did not write ${path}: what was reviewed is not a file on disk. Its edits are in the patch.`)
   }
 }
 

@@ -1,7 +1,8 @@
 import { Option } from '@commander-js/extra-typings'
 import { EXPORTS, type ExportFormat } from '../engine/export/formats'
 import { Domain, Effort, MAX_PASSES } from '../shared/request'
-import { modelCommand, numberFrom, wholeNumber } from './model-options'
+import { modelCommand } from './model-options'
+import { numberFrom, wholeNumber } from './numbers'
 
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
 
@@ -9,6 +10,7 @@ const AFTERWORD = `
 Examples:
   crosscheck review orders.py --task "List a customer's orders, 20 to a page"
   crosscheck review --branch --format json
+  crosscheck review --branch HEAD~3      # the last three commits
   crosscheck review src --model none     # the analysers alone, with no model
 
 Exit status: 0 approved, 1 changes requested, 2 wrong use, 3 incomplete`

@@ -7,7 +7,7 @@ import { CrosscheckError, describeIssues } from '../shared/errors'
 import { type GitTarget, type ReviewInput, ReviewRequest } from '../shared/request'
 import { readRequestFile, settingsIn, subjectOf } from './request-file'
 import type { ReviewFlags } from './review-options'
-import { printable } from './terminal'
+import { remark } from './say'
 
 const wrongUse = (message: string) => new CrosscheckError('usage', message)
 
@@ -16,8 +16,7 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
   const target = gitTargetOf(flags)
   refuseConflicts(paths, target, flags)
 
-  const warn = (message: string) => process.stderr.write(`${printable(message)}\n`)
-  const file = flags.request === undefined ? undefined : await readRequestFile(flags.request, warn)
+  const file = flags.request === undefined ? undefined : await readRequestFile(flags.request, remark)
   const settings = file && settingsIn(file)
   const root = flags.root === undefined ? settings?.root : resolve(flags.root)
   if (root && !statSync(root, { throwIfNoEntry: false })?.isDirectory()) {

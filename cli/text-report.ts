@@ -1,7 +1,7 @@
-import { Help } from '@commander-js/extra-typings'
 import { describeCoverage, placeInResult } from '../engine/export/places'
 import type { ResultFinding, ReviewResult } from '../shared/result'
 import { count } from '../shared/words'
+import { wrapped } from './say'
 import { type Paint, printable } from './terminal'
 
 const TIER_COLOUR = { BLOCKER: 'red', SUGGESTION: 'yellow', NIT: 'gray' } as const
@@ -15,12 +15,10 @@ const PATCH_COLOUR = { '+': 'green', '-': 'red', '@': 'cyan' } as const
 
 interface Look {
   readonly paint: Paint
-  readonly columns: number
+  readonly columns: number | undefined
 }
 
-/** Indented, and broken between words. Code is never given to it. */
-const prose = (text: string, { columns }: Look, margin = '  ') =>
-  new Help().boxWrap(printable(text), columns - margin.length).replace(/^/gm, margin)
+const prose = (text: string, { columns }: Look, margin = '  ') => wrapped(text, columns, margin)
 
 function describeFinding(finding: ResultFinding, look: Look): string {
   const { paint } = look
@@ -52,7 +50,7 @@ const colouredPatch = (patch: string, paint: Paint) =>
     .trimEnd()
     .replace(/^([-+@]).*/gm, (line, sign: keyof typeof PATCH_COLOUR) => paint(PATCH_COLOUR[sign], line))
 
-const describeUsage = ({ model, usage }: ReviewResult) =>
+const describeUsage = ({ model, usage, coverage }: ReviewResult) =>
   [
     ...(model
       ? [
@@ -60,12 +58,12 @@ const describeUsage = ({ model, usage }: ReviewResult) =>
           `${count(usage.prompt_tokens, 'prompt token')} (${usage.cached_tokens.toLocaleString('en-US')} reused)`,
           count(usage.output_tokens, 'output token'),
         ]
-      : ['Analysers alone']),
+      : ['Analysers alone', count(coverage.length, 'file')]),
     `${usage.seconds.toFixed(1)} s`,
   ].join(' · ')
 
-/** The verdict comes last, since the end is what stays on the screen. Only a terminal has columns to wrap at. */
-export function textReport(result: ReviewResult, paint: Paint, columns = process.stdout.columns || Infinity): string {
+/** The verdict comes last, since the end is what stays on the screen. */
+export function textReport(result: ReviewResult, paint: Paint, columns?: number): string {
   const { verdict, counts, model } = result
   const look = { paint, columns }
   const section = (title: string, items: readonly string[]) =>
@@ -91,7 +89,7 @@ export function textReport(result: ReviewResult, paint: Paint, columns = process
       'Skipped',
       result.skipped.map(({ path, reason }) => `${path}  ${reason}`),
     ),
-    section('Coverage', describeCoverage(result)),
+    section('Coverage', model ? describeCoverage(result) : []),
     result.patch && `${paint('bold', 'Patch')}\n${colouredPatch(result.patch, paint)}`,
     section(`Confidence: ${result.confidence}`, [
       result.confidence_reason,

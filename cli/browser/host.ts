@@ -11,7 +11,7 @@ import { ModelLibrary } from '../../models/library/library'
 import { batched } from '../../shared/batch'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { interruption } from '../interruption'
-import { printable } from '../terminal'
+import { remark } from '../say'
 import { browserDesktop } from './desktop'
 import { BrowserInputs, Exchange } from './exchange'
 import { serveSite } from './server'
@@ -21,8 +21,6 @@ import { TerminalInput } from './terminal-input'
 const EVENT_BATCH_MS = 100
 /** From the built command. */
 const PAGE = join(import.meta.dirname, '..', 'renderer')
-
-const say = (line: string) => process.stderr.write(`${printable(line)}\n`)
 
 /** Serves the window's page to a browser, until Ctrl-C. */
 export async function hostInBrowser(paths: readonly string[], { opensTab }: { opensTab: boolean }): Promise<void> {
@@ -37,7 +35,7 @@ export async function hostInBrowser(paths: readonly string[], { opensTab }: { op
   const inputs = new BrowserInputs(library, exchange)
   const show = async (paths: string[]) => tabs.present('opened', await inputs.open(paths))
   if (paths.length > 0) await show(paths.map((path) => resolve(path)))
-  const terminal = new TerminalInput(tabs, (path) => void show([path]).catch((error) => say(messageOf(error))))
+  const terminal = new TerminalInput(tabs, (path) => void show([path]).catch((error) => remark(messageOf(error))))
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => tabs.send('events', events)))
   watchLibrary(library, (state) => tabs.send('library', state))
@@ -50,10 +48,11 @@ export async function hostInBrowser(paths: readonly string[], { opensTab }: { op
     takeDownload: (name) => exchange.take(name),
   })
   const stopped = once(interruption(['SIGINT', 'SIGTERM', 'SIGHUP']), 'abort')
-  say('Crosscheck is at this address, which is its password too:')
+  remark('Crosscheck is at this address, which is its password too:')
   process.stdout.write(`${site.url}\n`)
-  say('Type a path here to open a folder, a repository or a model. Ctrl-C stops.')
-  if (opensTab) openTab(site.url, exchange).catch(() => say('No browser could be opened. Open the address yourself.'))
+  remark('Type a path here to open a folder, a repository or a model. Ctrl-C stops.')
+  if (opensTab)
+    openTab(site.url, exchange).catch(() => remark('No browser could be opened. Open the address yourself.'))
 
   await stopped
   terminal.close()

@@ -1,8 +1,6 @@
-import { basename } from 'node:path'
 import pLimit from 'p-limit'
-import { replaceFile } from '../../models/replace-file'
 import type { Handlers } from '../../shared/api'
-import { CrosscheckError, messageOf } from '../../shared/errors'
+import { CrosscheckError } from '../../shared/errors'
 import { draftOf, linesOf } from '../editing/draft'
 import { EXPORTS } from '../export/formats'
 import type { ReviewService } from '../service'
@@ -10,6 +8,7 @@ import { compareReviews } from '../triage/compare'
 import { Dismissals } from '../triage/dismissals'
 import { findingIn, Triage } from '../triage/triage'
 import type { Desktop } from './desktop'
+import { saveAs } from './save-as'
 
 const EXTENSIONS = { markdown: 'md', json: 'json', sarif: 'sarif', patch: 'patch', handoff: 'handoff.md' }
 
@@ -52,13 +51,7 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
       const text = EXPORTS[format](state)
       const name = (state.plan?.title ?? 'review').replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)
       const path = await desktop.pickSavePath(`${name}.${EXTENSIONS[format]}`)
-      if (path === null) return null
-      try {
-        replaceFile(path, text)
-      } catch (error) {
-        throw new CrosscheckError('storage', `${path} could not be saved (${messageOf(error)}). Choose another folder.`)
-      }
-      return basename(path)
+      return path === null ? null : saveAs(path, text)
     },
   } satisfies Partial<Handlers>
 }

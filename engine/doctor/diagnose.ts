@@ -3,6 +3,7 @@ import prettyBytes from 'pretty-bytes'
 import type { ModelLibrary } from '../../models/library/library'
 import type { OpenOptions } from '../../models/model'
 import manifest from '../../package.json' with { type: 'json' }
+import type { Diagnosis } from '../../shared/calls/models'
 import { messageOf } from '../../shared/errors'
 import { ENDPOINT } from '../../shared/settings'
 import { count } from '../../shared/words'
@@ -20,24 +21,18 @@ export function describeMachine({ machine }: ModelLibrary): Row[] {
   ]
 }
 
-interface Diagnosis {
-  /** To paste into a bug report. A model that fails is a line of it, and no user name is. */
-  readonly report: string
-  readonly hasProblem: boolean
-}
-
 export async function diagnose(library: ModelLibrary, options: OpenOptions, choice?: string): Promise<Diagnosis> {
   const rows = describeMachine(library)
-  let hasProblem = false
+  let problem: string | null = null
   try {
     for await (const row of examineModel(library, options, choice ?? library.inUse)) rows.push(row)
   } catch (error) {
     options.signal.throwIfAborted()
-    rows.push(['Problem', messageOf(error)])
-    hasProblem = true
+    problem = messageOf(error)
+    rows.push(['Problem', problem])
   }
   const lines = rows.map(([label, value]) => `${`${label}:`.padEnd(18)}${value.replaceAll(`${homedir()}/`, '~/')}\n`)
-  return { report: lines.join(''), hasProblem }
+  return { report: lines.join(''), problem }
 }
 
 async function* examineModel(library: ModelLibrary, options: OpenOptions, id: string | null): AsyncGenerator<Row> {

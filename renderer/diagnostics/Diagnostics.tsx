@@ -11,9 +11,10 @@ import { StatusIcon } from '../ui/StatusIcon'
 import { diagnose, saveTrace, useDiagnostics } from './store'
 
 export function Diagnostics({ library }: { library: LibraryState }) {
-  const { progress, report, trace, failure } = useDiagnostics()
+  const { progress, diagnosis, trace, failure } = useDiagnostics()
   const isRunning = progress !== null
-  const problem = failure ?? report?.match(/^Problem: +(.*)/ms)?.[1]?.trim()
+  const report = diagnosis?.report
+  const problem = failure ?? diagnosis?.problem
   return (
     <Page
       title="Diagnostics"

@@ -5,6 +5,7 @@ import { count } from '../../shared/words'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
 import { useApp } from '../app/store'
+import { useIsBusy } from '../review/queue'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
 import { Section } from '../ui/layout'
@@ -32,7 +33,7 @@ function describeHost({ host: status, inUse }: LibraryState): string {
 
 /** The model that reviews use, and whether it is in memory. */
 export function InUse({ library }: { library: LibraryState }) {
-  const isReviewing = useApp(({ reviews }) => Object.values(reviews).some(({ ending }) => !ending))
+  const isReviewing = useIsBusy()
   const isChecking = useApp(({ checks }) => Object.keys(checks.running).length > 0)
   const user = isReviewing ? 'review' : isChecking && 'model check'
   const { host: status, inUse } = library

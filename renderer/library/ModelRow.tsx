@@ -1,5 +1,6 @@
 import { Download, Pause, Play } from 'lucide-react'
 import prettyBytes from 'pretty-bytes'
+import { describeDownload, describeShare } from '../../shared/download-words'
 import type { LibraryModel } from '../../shared/library'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
@@ -10,7 +11,7 @@ import { Progress } from '../ui/Progress'
 import { download } from './downloads'
 import { CheckButton, CheckResult } from './ModelCheck'
 import { RemoveButton } from './RemoveButton'
-import { describeDownload, describeShare, FOUND_IN, fractionOf } from './wording'
+import { FOUND_IN, fractionOf } from './wording'
 
 interface ModelRowProps {
   readonly model: LibraryModel

@@ -1,4 +1,3 @@
-import prettyBytes from 'pretty-bytes'
 import type { DownloadProgress, LibraryModel, LibraryState, Machine } from '../../shared/library'
 import { ENDPOINT, STARTER } from '../../shared/settings'
 import type { Mark } from '../ui/tone'
@@ -17,28 +16,8 @@ export const FOUND_IN: Record<LibraryModel['origin'], string | null> = {
 export const describeMachine = ({ chip, memoryBytes }: Machine): string =>
   `${chip} · ${Math.round(memoryBytes / 2 ** 30)} GB of memory`
 
-export function describeTimeLeft(seconds: number): string {
-  if (seconds < 59.5) return `${Math.max(1, Math.round(seconds))} s left`
-  const minutes = Math.round(seconds / 60)
-  return minutes < 60 ? `${minutes} min left` : `${Math.floor(minutes / 60)} h ${minutes % 60} min left`
-}
-
-export const describeShare = (part: number, whole: number): string =>
-  whole ? `${prettyBytes(part)} of ${prettyBytes(whole)}` : prettyBytes(part)
-
 export const fractionOf = ({ receivedBytes, totalBytes }: DownloadProgress): number | null =>
   totalBytes ? receivedBytes / totalBytes : null
-
-export function describeDownload({ phase, receivedBytes, totalBytes, bytesPerSecond, secondsLeft }: DownloadProgress) {
-  if (phase === 'preparing') return 'Preparing…'
-  const speed = bytesPerSecond === 0 ? 'Waiting for the server…' : bytesPerSecond && `${prettyBytes(bytesPerSecond)}/s`
-  const notes = {
-    retrying: ['Interrupted, trying again…'],
-    verifying: ['Verifying…'],
-    receiving: [speed, secondsLeft !== null && describeTimeLeft(secondsLeft)],
-  }
-  return [describeShare(receivedBytes, totalBytes), ...notes[phase]].filter(Boolean).join(' · ')
-}
 
 export function hostOf(url: string): string {
   try {

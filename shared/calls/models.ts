@@ -10,6 +10,13 @@ export interface ModelChecks {
   readonly running: Readonly<Record<string, ModelProgress>>
 }
 
+export interface Diagnosis {
+  /** To paste into a bug report. The problem is a line of it, and no user name is. */
+  readonly report: string
+  /** Why the model could not be measured. */
+  readonly problem: string | null
+}
+
 /** An id that the library lists. */
 const OneModel = z.object({ id: z.string() })
 
@@ -38,8 +45,8 @@ export const MODEL_CALLS = {
   /** With no `key` the saved one stays; an empty one removes it. No call gives the key back. */
   setEndpoint: call<void>().takes(z.object({ settings: EndpointSettings.nullable(), key: z.string().optional() })),
 
-  /** The report; null when cancelled. */
-  diagnose: call<string | null>().takes(z.void()),
+  /** Null when cancelled. */
+  diagnose: call<Diagnosis | null>().takes(z.void()),
   /** The name of the file saved; null when cancelled. */
   saveTrace: call<string | null>().takes(z.void()),
   stopDiagnostics: call<void>().takes(z.void()),

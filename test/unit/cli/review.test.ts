@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { StatusLine } from '../../../cli/status-line'
 import { printable, printableJson } from '../../../cli/terminal'
 import { textReport } from '../../../cli/text-report'
 import { crosscheck, scratchFolder } from '../../support/command'
@@ -51,4 +52,17 @@ test('no escape sequence reaches the terminal, and JSON keeps its value', async 
   expect(text).toContain('BLOCKER Red \\u001b[31m \\u009b2J \\u202e\n  shop.py:1')
   for (const character of ['\u001b', '\u009b', '\u202e']) expect(text + printableJson(result)).not.toContain(character)
   expect(JSON.parse(printableJson(result))).toEqual(result)
+})
+
+test('progress breaks between words, and keeps its indent', () => {
+  let written = ''
+  new StatusLine({ columns: 44, write: (text) => (written += text) }).log(`  ${'problem '.repeat(6)}`)
+  expect(written).toBe(`  ${'problem '.repeat(5).trim()}\n  problem\n`)
+})
+
+test('a report with a patch says that no file was changed, and how to apply it', async () => {
+  const cwd = scratchFolder({ 'a.py': 'def add(item, basket=[]):\n    basket.append(item)\n' })
+  const { stdout, stderr } = await crosscheck(['review', 'a.py', '--model', 'none'], { cwd })
+  expect(stdout).toMatch(/^Patch$.*Analysers alone · 1 file/ms)
+  expect(stderr).toMatch(/No file was changed.*--write\.\n$/)
 })

@@ -108,7 +108,7 @@ test('SIGTERM at the last call is no approval, and writes nothing', async () => 
   const { child, ended } = start([...review, '--write', '--format', 'json'])
   const { status, stdout, stderr } = await ended
   expect([status, JSON.parse(stdout).verdict]).toEqual([3, 'INCOMPLETE'])
-  expect(stderr).toMatch(/fixed: .*Wrote nothing/s)
+  expect(stderr).toMatch(/edit accepted: .*Wrote nothing/s)
   expect(filesIn(cwd)).toEqual(FILES)
 })
 

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { shelve } from '../../../renderer/library/shelves'
-import { describeDownload, describeTimeLeft, readiness } from '../../../renderer/library/wording'
+import { readiness } from '../../../renderer/library/wording'
+import { describeDownload, describeTimeLeft } from '../../../shared/download-words'
 
 const model = (id, kind = 'absent', tooLarge = false) => ({ id, presence: { kind }, tooLarge })
 const NONE = { best: null, permissive: null, meanwhile: null }
