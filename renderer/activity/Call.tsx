@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit'
 import { memo } from 'react'
 import type { CallState } from '../../shared/state'
 import { count } from '../../shared/words'
@@ -5,7 +6,6 @@ import { Badge } from '../ui/Badge'
 import { Fold } from '../ui/layout'
 import { Progress } from '../ui/Progress'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
-import { capitalised } from '../ui/tone'
 import { callerOf } from './caller'
 import './activity.css'
 
@@ -18,7 +18,7 @@ function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean
   if (status === 'queued') return ['waiting', 'Queued']
   // A server does not say how far it has read.
   if (status === 'reading') return ['running', promptRead ? `Reading · ${Math.floor(promptRead * 100)}%` : 'Reading']
-  return ['running', `${capitalised(status)} · ${count(tokens, 'token')}`]
+  return ['running', `${upperFirst(status)} · ${count(tokens, 'token')}`]
 }
 
 /** One model call. It is open while the model writes. */

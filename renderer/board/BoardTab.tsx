@@ -1,14 +1,14 @@
 import { useMemo, useRef } from 'react'
 import type { ReviewState } from '../../shared/state'
 import { Reviewers } from '../activity/Reviewers'
-import { CodeView } from '../code/CodeView'
 import { FindingDetail } from '../finding/FindingDetail'
-import { editMarksOf, TIERS } from '../finding/marks'
-import { fileOf } from '../finding/place'
+import { editMarksOf } from '../finding/marks'
+import { subjectOf } from '../review/wording'
 import { DismissDialog } from '../triage/DismissDialog'
 import { Board } from './Board'
 import { columnsOf, type Filter, resolveSelection } from './columns'
 import { Filters } from './Filters'
+import { SourcePane } from './SourcePane'
 import { describeComparison, useComparison } from './use-comparison'
 import { useTriage } from './use-triage'
 import './board.css'
@@ -21,11 +21,12 @@ interface BoardTabProps {
   readonly onFilter: (filter: Filter) => void
 }
 
-function whyEmpty({ findings, ending, incomplete }: ReviewState): string {
+function whyEmpty(review: ReviewState): string {
+  const { findings, ending, incomplete } = review
   if (Object.keys(findings).length) return 'None passes these filters.'
   return ending?.kind === 'done' && !incomplete.length
     ? 'The reviewers reported nothing.'
-    : 'This review is incomplete, so that does not mean the code is clean.'
+    : `This review is incomplete, so the ${subjectOf(review)} may not be clean.`
 }
 
 export function BoardTab({ review, selected, onSelect, filter, onFilter }: BoardTabProps) {
@@ -46,7 +47,6 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
   const chosen = resolveSelection(review, selected)
   const lead = hasEnded ? columns.find(({ name }) => name === 'Confirmed')?.cards[0] : undefined
   const finding = chosen && order.includes(chosen) ? chosen : lead
-  const file = fileOf(review, finding?.file ?? filter.file) ?? plan?.files[0]
   const triage = useTriage({ review, board, order, finding, onSelect })
 
   return (
@@ -68,16 +68,7 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
         selected={finding?.id ?? null}
         onSelect={triage.select}
       />
-      <div className="code-pane">
-        {file && hasManyFiles && <p className="tool-bar label prose">{file.path}</p>}
-        {file && (
-          <CodeView
-            file={file}
-            marked={finding?.file === file.path ? finding.lines : null}
-            tone={finding && TIERS[finding.tier].tone}
-          />
-        )}
-      </div>
+      <SourcePane files={plan?.files ?? []} finding={finding} filteredTo={filter.file} />
       <div className="inspector">
         {finding ? (
           <FindingDetail

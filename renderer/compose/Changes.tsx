@@ -47,6 +47,7 @@ export function Changes({ repository, target }: { repository: Repository; target
             {repository.branches.map(
               (branch) => branch !== repository.branch && <option key={branch} value={branch} />,
             )}
+            <option value="HEAD~1" label="The last commit" />
           </datalist>
         </label>
       )}

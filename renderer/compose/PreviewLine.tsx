@@ -1,11 +1,10 @@
-import { sumBy } from 'es-toolkit'
+import { sumBy, upperFirst } from 'es-toolkit'
 import type { Preview } from '../../shared/calls/inputs'
 import { count } from '../../shared/words'
 import { describeEstimate, reviewerName } from '../review/wording'
 import { Fold } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { StatusIcon } from '../ui/StatusIcon'
-import { capitalised } from '../ui/tone'
 import { Reading } from './Reading'
 import type { PreviewState } from './use-preview'
 
@@ -50,7 +49,7 @@ export function PreviewLine({ preview, refusal, isReading, hasModel, isListed }:
         <span className="muted" title="Estimated from the pace and the length of recent reviews with this model">
           {preview.seconds === null
             ? 'The first review will tell how long it takes'
-            : capitalised(describeEstimate(preview.seconds))}
+            : upperFirst(describeEstimate(preview.seconds))}
         </span>
       )}
     </>

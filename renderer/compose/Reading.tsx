@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit'
 import { FileText, FileX } from 'lucide-react'
 import type { Preview } from '../../shared/calls/inputs'
 import { count } from '../../shared/words'
@@ -6,7 +7,6 @@ import { Badge } from '../ui/Badge'
 import { Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
 import { Path } from '../ui/Path'
-import { capitalised } from '../ui/tone'
 
 /** The files that a review would read, and those that it would pass over. */
 export function Reading({ preview: { files, skipped, rules } }: { preview: Preview }) {
@@ -18,7 +18,7 @@ export function Reading({ preview: { files, skipped, rules } }: { preview: Previ
             <li key={path} className="file-row">
               <FileText size={13} className="muted" />
               <Path path={path} />
-              {status && <Badge word={capitalised(status)} tone="neutral" />}
+              {status && <Badge word={upperFirst(status)} tone="neutral" />}
               {adviceOnly && <Badge word="Advice, no edits" tone="neutral" />}
               <span className="file-facts small muted">
                 {DOMAIN_NAMES[domain]} · {count(lines, status ? 'changed line' : 'line')}
@@ -35,7 +35,7 @@ export function Reading({ preview: { files, skipped, rules } }: { preview: Previ
                 <FileX size={13} className="muted" />
                 <Path path={path} />
                 {unread && <Badge word="Leaves the review incomplete" tone="warning" />}
-                <span className="skip-reason small muted">{capitalised(reason)}</span>
+                <span className="skip-reason small muted">{upperFirst(reason)}</span>
               </li>
             )}
           </Paged>

@@ -1,6 +1,7 @@
+import { upperFirst } from 'es-toolkit'
 import type { Angle, Finding, Tier } from '../../shared/finding'
 import { type ReviewState, verificationOf } from '../../shared/state'
-import { capitalised, type Mark } from '../ui/tone'
+import type { Mark } from '../ui/tone'
 
 export const ANGLES: Record<Angle, string> = {
   misread: 'Was the code misread?',
@@ -39,10 +40,10 @@ export function marksOf(finding: Finding, edit?: EditMark): Mark[] {
   const marks: Mark[] = []
   const verification = verificationOf(finding)
   if (verification === 'unverified' || verification === 'downgraded')
-    marks.push({ word: capitalised(verification), tone: 'neutral' })
+    marks.push({ word: upperFirst(verification), tone: 'neutral' })
   if (verification === 'rule') marks.push({ word: 'Certain', tone: 'neutral' })
   if (finding.standing.kind === 'aside' && ['repeat', 'outside'].includes(finding.standing.aside.kind))
-    marks.push({ word: capitalised(finding.standing.aside.kind), tone: 'neutral' })
+    marks.push({ word: upperFirst(finding.standing.aside.kind), tone: 'neutral' })
   if (finding.causedBy) marks.push({ word: 'From an edit', tone: 'neutral' })
   if (finding.alsoIn.length) marks.push({ word: 'Systemic', tone: 'accent' })
   if (finding.restored && finding.standing.kind === 'confirmed') marks.push({ word: 'Restored', tone: 'neutral' })

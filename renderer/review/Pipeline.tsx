@@ -1,9 +1,9 @@
+import { upperFirst } from 'es-toolkit'
 import { Stage } from '../../shared/events'
 import type { ModelProgress } from '../../shared/model'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { type Status, StatusIcon } from '../ui/StatusIcon'
-import { capitalised } from '../ui/tone'
 import { useReviewsAhead } from './queue'
 
 function statusOf({ passes, ending, pausedAt }: ReviewState, pass: number, stage: Stage): Status {
@@ -51,9 +51,9 @@ export function Pipeline({ review }: { review: ReviewState }) {
               {Stage.options.map((stage) => {
                 const status = statusOf(review, pass, stage)
                 return (
-                  <li key={stage} data-status={status} title={capitalised(status)}>
+                  <li key={stage} data-status={status} title={upperFirst(status)}>
                     <StatusIcon status={status} />
-                    {capitalised(stage)}
+                    {upperFirst(stage)}
                   </li>
                 )
               })}

@@ -1,30 +1,8 @@
 import { ChevronRight } from 'lucide-react'
 import { hasFitModel, type ReviewState } from '../../shared/state'
-import { showPanel } from '../app/actions'
-import { Button } from '../ui/Button'
-import { Notice } from '../ui/Notice'
+import { Caveats } from './Caveats'
 import { Throughput } from './Throughput'
-import { CONFIDENCES, describeFindings, outcomeOf } from './wording'
-
-/** Whatever makes the verdict worth less, right beside it. */
-function Caveats({ review }: { review: ReviewState }) {
-  const { ending, incomplete, model, fitness } = review
-  const lacksModel = fitness?.kind === 'absent' || fitness?.kind === 'unfit'
-  return (
-    <div className="caveats">
-      {ending?.kind === 'failed' && <Notice tone="danger">{ending.failure.message}</Notice>}
-      {incomplete.length > 0 && (
-        <Notice
-          tone="warning"
-          action={lacksModel && <Button onClick={() => showPanel('models')}>Choose a model</Button>}
-        >
-          <strong>Incomplete.</strong> {incomplete.join(' ')}
-        </Notice>
-      )}
-      {model && model.caveats.length > 0 && <Notice tone="warning">{model.caveats.join(' ')}</Notice>}
-    </div>
-  )
-}
+import { CONFIDENCES, describeFindings, outcomeOf, subjectOf } from './wording'
 
 export function Summary({ review, onExplainConfidence }: { review: ReviewState; onExplainConfidence: () => void }) {
   const outcome = outcomeOf(review)
@@ -39,7 +17,7 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
         <p className="small muted">{describeFindings(review)}</p>
       </section>
       <section aria-label="Confidence">
-        <h2 className="label">Confidence in the final code</h2>
+        <h2 className="label">Confidence in the final {subjectOf(review)}</h2>
         <p className="figure toned" data-tone={confidence?.tone ?? 'neutral'}>
           {confidence?.word ?? (review.ending ? 'Not rated' : 'Pending')}
         </p>

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit'
 import { Pause, Pencil, Play, Square } from 'lucide-react'
 import { useMemo } from 'react'
 import type { ReviewState } from '../../shared/state'
@@ -8,7 +9,6 @@ import { reviewAgain } from '../compose/again'
 import { ExportMenu } from '../triage/ExportMenu'
 import { KeyHelp } from '../triage/KeyHelp'
 import { Button } from '../ui/Button'
-import { capitalised } from '../ui/tone'
 import { DOMAIN_NAMES, describeSize, titleOf } from './wording'
 
 function PauseButton({ review: { id, pausedAt } }: { review: ReviewState }) {
@@ -29,7 +29,7 @@ export function TitleBar({ review }: { review: ReviewState }) {
     if (!file) return []
     return others.length ? [count(others.length + 1, 'file')] : [DOMAIN_NAMES[file.domain], describeSize(file.text)]
   }, [plan])
-  const facts = [...subject, request && `${capitalised(request.effort)} effort`]
+  const facts = [...subject, request && `${upperFirst(request.effort)} effort`]
   useCommand('review-again', () => reviewAgain(review), review.ending !== null)
   return (
     <header className="title-bar">

@@ -1,9 +1,10 @@
+import { upperFirst } from 'es-toolkit'
 import type { Stage } from '../../shared/events'
 import { type Confidence, Tier, type Verdict } from '../../shared/finding'
 import type { Domain } from '../../shared/request'
 import { confirmedFindings, editFor, type ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
-import { capitalised, type Mark } from '../ui/tone'
+import type { Mark } from '../ui/tone'
 
 export const DOMAIN_NAMES: Record<Domain, string> = {
   ios: 'iOS',
@@ -19,7 +20,7 @@ const SPELLINGS = new Map([
   ['devops', 'DevOps'],
 ])
 
-export const reviewerName = (agent: string): string => SPELLINGS.get(agent) ?? capitalised(agent)
+export const reviewerName = (agent: string): string => SPELLINGS.get(agent) ?? upperFirst(agent)
 
 const VERDICTS: Record<Verdict, Mark> = {
   'CHANGES REQUESTED': { word: 'Changes requested', tone: 'danger' },
@@ -31,7 +32,7 @@ const VERDICTS: Record<Verdict, Mark> = {
 export const CONFIDENCES: Record<Confidence, Mark & { meaning: string }> = {
   high: { word: 'High', tone: 'success', meaning: 'Ready to ship' },
   medium: { word: 'Medium', tone: 'warning', meaning: 'Has caveats to look at' },
-  low: { word: 'Low', tone: 'danger', meaning: 'Needs more context' },
+  low: { word: 'Low', tone: 'danger', meaning: 'Not ready to ship' },
 }
 
 const DOING: Record<Stage, string> = { review: 'Reviewing', reduce: 'Merging', verify: 'Verifying', revise: 'Revising' }
@@ -70,6 +71,9 @@ export function describeFindings(review: ReviewState): string {
   const fixed = findings.filter((finding) => editFor(review, finding)).length
   return tiers.join(', ') + (fixed ? ` · ${fixed} with a fix` : '')
 }
+
+export const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>
+  plan?.files.every(({ kind }) => kind === 'prose') ? 'text' : 'code'
 
 export const titleOf = ({ plan, request }: ReviewState): string =>
   plan?.title ?? ((request?.input.kind === 'paste' && request.input.name) || 'Pasted code')

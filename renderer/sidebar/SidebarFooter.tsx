@@ -1,10 +1,10 @@
+import { upperFirst } from 'es-toolkit'
 import { Boxes, Settings, Stethoscope } from 'lucide-react'
 import type { LibraryState } from '../../shared/library'
 import { showPanel } from '../app/actions'
 import { useApp } from '../app/store'
 import { fractionOf, nameInUse, readiness } from '../library/wording'
 import { Progress } from '../ui/Progress'
-import { capitalised } from '../ui/tone'
 
 const PANELS = [
   { panel: 'models', icon: Boxes },
@@ -53,7 +53,7 @@ export function SidebarFooter() {
         >
           <span className="row">
             <Icon size={14} className="muted" />
-            {capitalised(panel)}
+            {upperFirst(panel)}
           </span>
         </button>
       ))}

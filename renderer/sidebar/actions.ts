@@ -1,5 +1,5 @@
 import { summaryOf } from '../../shared/history'
-import { ask, setPaused, show } from '../app/actions'
+import { ask, setPaused, show, showProblem } from '../app/actions'
 import { host } from '../app/host'
 import { useApp } from '../app/store'
 import { type Entry, entriesOf } from './entries'
@@ -57,7 +57,7 @@ export async function deleteReview(id: string): Promise<void> {
   if (result.ok) {
     if (useApp.getState().shown === id) show((all[at + 1] ?? all[at - 1])?.id ?? null)
     forgetReview(id)
-  } else useApp.setState({ problem: result.failure.message })
+  } else showProblem(result.failure.message)
   await refreshHistory()
 }
 

@@ -5,5 +5,3 @@ export interface Mark {
   readonly word: string
   readonly tone: Tone
 }
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1)

@@ -32,6 +32,8 @@ test('cards cross the board and open to their evidence', async ({ app, window })
   await expect(region(window, 'Verdict')).toContainText('Changes requested')
   await expect(region(window, 'Verifying')).toBeHidden()
   await expect(window.getByRole('note')).toContainText('One finding could not be verified.')
+  await window.getByText('1 more reason').click()
+  await expect(window.getByRole('note').getByRole('listitem')).toHaveText('The domain reviewer failed in pass 2.')
   const detail = window.getByRole('article', { name: 'Selected finding' })
   await expect(detail).toContainText('SQL built with an f-string')
   await expect(detail).toContainText('Nothing escapes or validates the name.')
@@ -94,6 +96,10 @@ test('a long board is paged and filtered, and shows diffs, notebooks and coverag
   await expect(detail).toContainText('prices.ipynb, cell 3, line 2')
   await expect(window.locator('.code-divider')).toHaveText(['Cell 1', 'Cell 3'])
 
+  await window.getByLabel('File on show').selectOption('src/cart.py')
+  await expect(window.locator('.added-line')).toHaveText(['total = 1'])
+  await expect(window.locator('.marked-line')).toBeHidden()
+
   const cards = window.locator('[data-finding]')
   await expect(cards).toHaveCount(24)
   await cards.last().click()
@@ -107,6 +113,7 @@ test('a long board is paged and filtered, and shows diffs, notebooks and coverag
 
   await window.getByLabel('Filter by reviewer').selectOption('Security')
   await expect(cards).toHaveText([/Rate is printed/])
+  await expect(window.getByLabel('File on show')).toHaveValue('prices.ipynb')
   await window.getByLabel('Filter by file').selectOption('src/cart.py')
   await expect(window.getByText('None passes these filters.')).toBeVisible()
   await button(window, 'Clear filters').click()

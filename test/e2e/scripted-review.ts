@@ -155,7 +155,11 @@ export const FINISHED: EventBody[] = [
   stage('revise', 'done'),
   stage('review', 'done', 2),
   stage('reduce', 'done', 2),
-  { type: 'aggregated', verdict: 'CHANGES REQUESTED', incomplete: ['One finding could not be verified.'] },
+  {
+    type: 'aggregated',
+    verdict: 'CHANGES REQUESTED',
+    incomplete: ['One finding could not be verified.', 'The domain reviewer failed in pass 2.'],
+  },
   {
     type: 'rated',
     rating: {

@@ -2,9 +2,9 @@ import { Play } from 'lucide-react'
 import { canResume, isInterrupted, isOutOfTime } from '../../shared/history'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
+import { askToResume } from '../sidebar/actions'
 import { Button } from '../ui/Button'
 import { Notice } from '../ui/Notice'
-import { askToResume } from './actions'
 
 function whatHappened({ ending, unanswered }: ReviewState): string {
   if (isInterrupted(ending)) return 'Crosscheck closed before this review ended.'
