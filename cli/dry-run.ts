@@ -45,7 +45,7 @@ export function describePreview({ files, skipped, agents, pieces }: Awaited<Retu
     `Reviewers: ${agents.join(', ')}`,
     ...pieces.flatMap((piece, index) => [
       `Piece ${index + 1} of ${pieces.length}`,
-      ...piece.map(({ path, ranges }) => `  ${path}  lines ${describeRanges(ranges)}`),
+      ...piece.map(({ path, ranges }) => `  ${path}:${describeRanges(ranges)}`),
     ]),
   ]
   return printable(`${lines.join('\n')}\n`)

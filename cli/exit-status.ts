@@ -1,4 +1,4 @@
-import type { Failure } from '../shared/errors'
+import { type Failure, isRefusal } from '../shared/errors'
 import type { Verdict } from '../shared/finding'
 
 export const WRONG_USE = 2
@@ -11,5 +11,4 @@ export const VERDICT_STATUS: Readonly<Record<Verdict, number>> = {
   INCOMPLETE,
 }
 
-export const failureStatus = ({ code }: Failure): number =>
-  ['usage', 'input', 'too-long'].includes(code) ? WRONG_USE : INCOMPLETE
+export const failureStatus = (failure: Failure): number => (isRefusal(failure) ? WRONG_USE : INCOMPLETE)

@@ -1,12 +1,14 @@
 import { z } from 'zod'
 
-/** `usage` and `input` mean that the request was refused; the others, that the work could not be done. */
 const ErrorCode = z.enum(['usage', 'input', 'too-long', 'model', 'download', 'storage', 'internal'])
 type ErrorCode = z.infer<typeof ErrorCode>
 
 /** An error as plain data, which survives IPC and storage. */
 export const Failure = z.object({ code: ErrorCode, message: z.string() })
 export type Failure = z.infer<typeof Failure>
+
+/** Whether the request was refused, as against work that could not be done. */
+export const isRefusal = ({ code }: Failure): boolean => ['usage', 'input', 'too-long'].includes(code)
 
 /** A failure that was foreseen. Its message names the cause and the remedy, and is shown as it is. */
 export class CrosscheckError extends Error {

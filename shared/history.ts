@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isRefusal } from './errors'
 import { Ending } from './events'
 import { Verdict } from './finding'
 import type { ReviewRequest } from './request'
@@ -40,7 +41,7 @@ export interface Speed {
 /** Whether it was cut short by something that may have passed. Refused input would only be refused again. */
 export function canResume({ plan, ending, unanswered, incomplete }: ReviewState): boolean {
   if (ending?.kind === 'done') return unanswered > 0 && incomplete.length > 0
-  if (ending?.kind === 'failed') return plan !== null || !['usage', 'input', 'too-long'].includes(ending.failure.code)
+  if (ending?.kind === 'failed') return plan !== null || !isRefusal(ending.failure)
   return ending !== null
 }
 

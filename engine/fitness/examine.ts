@@ -66,7 +66,10 @@ function probe<Answer>(
     const asker = new Asker(watched, request, journal, signal, { pause })
     const reply = await asker.attempt(setting, question, attempt)
     if (!reply.ok) {
-      return { kind: failure, saw: `it gave no usable answer about ${specimen.file.path}. ${reply.failure}` }
+      return {
+        kind: failure,
+        saw: `it gave no usable answer about the built-in sample ${specimen.file.path}. ${reply.failure}`,
+      }
     }
     const saw = fault(reply.answer)
     return saw ? { kind: 'miss', saw } : { kind: 'right' }
@@ -92,7 +95,7 @@ function voteProbe(specimen: Specimen, claim: Claim, angle: Angle): Probe {
   const isReal = claim === specimen.bug
   const mistake = isReal ? 'refuted a plain bug' : 'upheld a plainly false claim'
   return probe(specimen, skepticQuestion(reportOf(specimen, claim), angle), ({ real }) =>
-    real === isReal ? null : `it ${mistake} in ${specimen.file.path} ("${claim.title}").`,
+    real === isReal ? null : `it ${mistake} in the built-in sample ${specimen.file.path} ("${claim.title}").`,
   )
 }
 
@@ -117,7 +120,7 @@ function findProbe(specimen: Specimen): Probe {
     known: [],
   })
   return probe(specimen, question, ({ findings }) =>
-    findings.some(isOnBug) ? null : `it did not find a plain bug in ${file.path} ("${bug.title}").`,
+    findings.some(isOnBug) ? null : `it did not find a plain bug in the built-in sample ${file.path} ("${bug.title}").`,
   )
 }
 

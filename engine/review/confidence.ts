@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit'
 import { revisedText } from '../../shared/edit'
 import type { Rating } from '../../shared/events'
 import { Confidence } from '../../shared/finding'
@@ -41,8 +42,8 @@ function howFarTried({ testRuns, parsed, plan }: ReviewState): string {
   if (before && after && before.outcome !== 'error') {
     return `The code was run: the tests ${TEST_OUTCOMES[before.outcome]} as submitted, and ${TEST_OUTCOMES[after.outcome]} on the final code.`
   }
-  if (plan?.files.every(({ kind }) => kind === 'prose')) return 'The text was read, and its facts were not looked up.'
-  return parsed.length > 0 ? 'The code was parsed, and not run.' : 'The code was read, and neither parsed nor run.'
+  if (plan?.files.every(({ kind }) => kind === 'prose')) return 'The facts in the text were not looked up.'
+  return parsed.length > 0 ? 'The code was parsed, and not run.' : 'The code was neither parsed nor run.'
 }
 
 function evidenceOf(state: ReviewState): string[] {
@@ -54,7 +55,7 @@ function evidenceOf(state: ReviewState): string[] {
     findings.length === 0
       ? 'No blocker or suggestion was confirmed.'
       : `Fixed: ${findings.length - open.length} of ${count(findings.length, 'blocker or suggestion', 'blockers and suggestions')}.`,
-    ...open.slice(0, MOST_LISTED).map(({ title }) => `Still open: ${title}`),
+    ...uniq(open.map(({ title }) => `Still open: ${title}`)).slice(0, MOST_LISTED),
     unreviewed > 0 && `${count(unreviewed, 'edit')} of the last pass had no later pass to recheck the result.`,
     thoughtsCut > 0 && `The model's thought was cut short in ${count(thoughtsCut, 'call')}.`,
     state.incomplete.length > 0 && `The review is incomplete, for ${count(state.incomplete.length, 'reason')}.`,

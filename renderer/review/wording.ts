@@ -1,4 +1,5 @@
 import { upperFirst } from 'es-toolkit'
+import { isRefusal } from '../../shared/errors'
 import type { Stage } from '../../shared/events'
 import { type Confidence, Tier, type Verdict } from '../../shared/finding'
 import type { Domain } from '../../shared/request'
@@ -52,8 +53,7 @@ export function outcomeOf(review: ReviewState): Mark {
   if (review.pausedAt !== null) return { word: 'Paused', tone: 'neutral' }
   if (!ending) return { word: doing(review), tone: 'accent' }
   if (ending.kind === 'failed') {
-    const isRefusal = ['usage', 'input', 'too-long'].includes(ending.failure.code)
-    return { word: isRefusal ? 'Not reviewed' : 'Failed', tone: 'danger' }
+    return { word: isRefusal(ending.failure) ? 'Not reviewed' : 'Failed', tone: 'danger' }
   }
   if (ending.kind === 'stopped' && !ending.outOfTime)
     return ending.interrupted ? { word: 'Interrupted', tone: 'warning' } : { word: 'Stopped', tone: 'neutral' }

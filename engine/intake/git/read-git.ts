@@ -47,7 +47,7 @@ async function readBranch(git: Git, named: string | undefined): Promise<Intake> 
   return intakeOf(git, await readSinceFork(git, base, head), {
     title: `${name} against ${base}`,
     mode: 'branch-review',
-    ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, or review the uncommitted changes.`,
+    ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, such as HEAD~1 for the last commit, or review the uncommitted changes.`,
   })
 }
 
