@@ -72,7 +72,7 @@ async function readReviewers(root: string, folder: string): Promise<ProjectConte
     if (!/^[^.].*\.md$/.test(name) || /^readme\.md$/i.test(name)) continue
     const text = toLf((await readInside(root, posix.join(folder, name)))?.text ?? '')
     // Agent files written for other tools open with YAML front matter.
-    const brief = text.replace(/^---\n\w+:[\s\S]*?\n---(\n|$)/, '').trim()
+    const brief = text.replace(/^--- *\n[\w-]+:[\s\S]*?\n--- *(\n|$)/, '').trim()
     if (brief) reviewers.push({ name: basename(name, '.md'), brief })
   }
   return reviewers

@@ -50,10 +50,16 @@ function matchesOf({ id, find, ...advice }: Rule, root: SgNode): RuleMatch[] {
   }))
 }
 
+/**
+ * A `regex` copies the text of each node that it is tried on, which in a deep tree takes hours. Ending the worker does
+ * not stop native code, and the process could not exit until it had finished.
+ */
+const LEAF = { not: { has: { not: { kind: 'ERROR' } } } }
+
 /** A missing `;`, `)` or `}` leaves no ERROR node: the parser makes up the token, with no width. */
 function syntaxDefects(root: SgNode): Defect[] {
   return root
-    .findAll({ rule: { any: [{ kind: 'ERROR' }, { regex: '^$' }] } })
+    .findAll({ rule: { any: [{ kind: 'ERROR' }, { all: [LEAF, { regex: '^$' }] }] } })
     .filter(
       (node) => isKind(node, 'ERROR') || (node.isLeaf() && node.parent() && !String(node.kind()).endsWith('_content')),
     )

@@ -40,6 +40,11 @@ test.each([
   expect(matches).toHaveLength(count)
 })
 
+test('a sum of 200,000 terms is parsed to its end', async () => {
+  const { defects } = await analyse(`int a = ${'1+'.repeat(200_000)}1;\nint b = 1`, 'c')
+  expect(defects).toMatchObject([{ message: 'Missing `;`' }])
+})
+
 test.each([
   ['swift', '\r\n// é😀\r\nstruct V { @ObservedObject var m = M() }', '@ObservedObject', '@StateObject'],
   ['python', '# é😀\r\na = b.rolling(5, center=True)', 'True', 'False'],
