@@ -42,13 +42,18 @@ export default {
     onlyLoadAppFromAsar: true,
   },
   mac: {
+    // A certificate that cannot be found would otherwise be only a warning.
+    forceCodeSigning: true,
     target: { target: 'dmg', arch: 'arm64' },
     category: 'public.app-category.developer-tools',
     minimumSystemVersion: '14.0',
     darkModeSupport: true,
     // "-" signs ad hoc. With a certificate, the app is also notarised if Apple's credentials are in the environment.
     identity: hasCertificate ? undefined : '-',
+    // The hardened runtime loads only libraries of the app's own team, and an ad hoc signature has no team.
     hardenedRuntime: hasCertificate,
+    entitlements: 'build/entitlements.plist',
+    entitlementsInherit: 'build/entitlements.plist',
     notarize: hasCertificate,
     extendInfo: {
       CFBundleDocumentTypes: [viewerOf('Folder', 'public.folder'), viewerOf('File', 'public.text', 'public.data')],

@@ -8,10 +8,10 @@ import config from '../../electron-builder.config.js'
 import { installForMac } from './mac-install.js'
 import { writeStandInElectron } from './stand-in.js'
 
-const folder = process.env.STAGE ?? mkdtempSync(join(tmpdir(), 'crosscheck-mac-'))
+const folder = mkdtempSync(join(tmpdir(), 'crosscheck-mac-'))
 try {
-  if (!process.env.STAGE) installForMac(folder)
-  // With a source file too, which must stay out of the app.
+  installForMac(folder)
+  // With a source file too, which must stay out of the app. Not with the icon, whose converter is a download.
   for (const path of ['package.json', 'out', 'electron/main.ts']) cpSync(path, join(folder, path), { recursive: true })
   const electronDist = join(folder, 'node_modules/electron/dist')
   writeStandInElectron(electronDist)
@@ -19,10 +19,10 @@ try {
     projectDir: folder,
     targets: Platform.MAC.createTarget('dir', Arch.arm64),
     // The stand-in cannot be signed.
-    config: { ...config, electronDist, mac: { ...config.mac, identity: null } },
+    config: { ...config, electronDist, mac: { ...config.mac, identity: null, forceCodeSigning: false } },
   })
   const inspect = [join(import.meta.dirname, 'inspect.js'), 'dist/mac-arm64/Crosscheck.app']
   execFileSync('node', inspect, { cwd: folder, stdio: 'inherit' })
 } finally {
-  if (!process.env.STAGE) rmSync(folder, { recursive: true, force: true })
+  rmSync(folder, { recursive: true, force: true })
 }

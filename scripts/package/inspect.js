@@ -15,26 +15,41 @@ const unpacked = join(resources, 'app.asar.unpacked')
 
 const MAC_ARM64 = /^(cffaedfe0c000001|0061736d)/ // Mach-O for arm64, or wasm
 const FOREIGN = /^(7f454c46|4d5a..00|c[ef]faedfe|cafebabe)/ // ELF, PE, any other Mach-O, or a universal one
-/** Builds for the Bare runtime, iOS's among them, can be arm64 Mach-O too. */
-const NOT_FOR_ELECTRON = /\.bare$/
+
+/** All that a package may lose on its way into the app. Loading it would not miss a file that it reads only later. */
+const NEVER_READ = [
+  '**/*.{d.ts,d.cts,d.mts,md,markdown,map,cc,lock,bare}',
+  '**/{test,example}/**',
+  '**/@ast-grep/lang-*/src/**',
+  '**/node-llama-cpp/llama/gitRelease.bundle',
+  '**/prebuilds/!(prebuild-macOS-ARM64|darwin-arm64)/**',
+]
+
+/** electron-builder may move a nested package up. @param {string} path */
+const fromPackage = (path) => path.split('node_modules/').at(-1)
 
 /** @param {string} path */
 const magicOf = (path) => readFileSync(path).toString('hex', 0, 8)
 
 /** @param {string} contents the archive, extracted */
 function* fileProblems(contents) {
-  for (const path of globbySync('**', { cwd: contents, dot: true })) {
+  const packed = globbySync('**', { cwd: contents, dot: true })
+  for (const path of packed) {
     const magic = magicOf(join(contents, path))
     if (!/^(package\.json$|node_modules\/|out\/(main|preload|renderer)\/)/.test(path)) yield `${path} is not needed`
-    if (NOT_FOR_ELECTRON.test(path) || (FOREIGN.test(magic) && !MAC_ARM64.test(magic)))
+    // Builds for the Bare runtime, iOS's among them, can be arm64 Mach-O too.
+    if (path.endsWith('.bare') || (FOREIGN.test(magic) && !MAC_ARM64.test(magic)))
       yield `${path} is for another platform`
   }
   for (const path of globbySync(['out/{main,preload,renderer}/**', '!**/licences.json'])) {
     if (!existsSync(join(contents, path))) yield `${path} is missing`
   }
-  for (const path of globbySync(unbundledPackages().map((folder) => `${folder}/**`))) {
-    const isBinary = MAC_ARM64.test(magicOf(path)) && !NOT_FOR_ELECTRON.test(path)
-    const mustBeOnDisk = isBinary || path.includes('/mac-arm64-metal/bins/')
+  const present = new Set(packed.map(fromPackage))
+  const packages = unbundledPackages().map((folder) => `${folder}/**`)
+  for (const path of globbySync(packages, { ignore: NEVER_READ })) {
+    if (!present.has(fromPackage(path))) yield `${path} is missing`
+    // A library inside the archive would also go unsigned, and the hardened runtime would refuse it.
+    const mustBeOnDisk = MAC_ARM64.test(magicOf(path)) || path.includes('/mac-arm64-metal/bins/')
     if (mustBeOnDisk && !existsSync(join(unpacked, path))) yield `${path} is not unpacked`
   }
   for (const path of [
@@ -51,7 +66,7 @@ function* fileProblems(contents) {
 function* loadProblems(what, folder, modules) {
   const args = [join(import.meta.dirname, 'load-as-mac.js'), folder, ...modules]
   const { status, stderr } = spawnSync('node', args, { encoding: 'utf8' })
-  if (status !== 0) yield `${what} cannot be loaded: ${stderr}`
+  if (status !== 0) yield `${what} cannot be loaded: ${stderr.match(/^\w*Error.*/m)?.[0] ?? stderr}`
 }
 
 /** A bundle and every chunk that it can come to. @param {string} name @param {Set<string>} found */
