@@ -10,7 +10,9 @@ export function createAnalysers(limits: Partial<ThreadLimits> = {}): Analysers {
   const thread = new AnalyserThread({ ...LIMITS, ...limits })
   const inTurn = pLimit(1)
 
-  async function analyse(subject: Subject, signal: AbortSignal): Promise<Analysis> {
+  async function analyse(given: Subject, signal: AbortSignal): Promise<Analysis> {
+    // The grammars and the rules' patterns end a line at LF. This moves no offset.
+    const subject = { ...given, text: given.text.replace(/\r(?!\n)/g, '\n') }
     const reports: (Report | null)[] = []
     const failures: string[] = []
     for (const analyser of analysersFor(subject.language)) {

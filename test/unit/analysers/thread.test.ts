@@ -33,3 +33,10 @@ test('aborting rejects, and the next file is fine', async () => {
   await expect(pending).rejects.toThrow('stop')
   expect(await analyse('a.py', 'eval(a)')).toMatchObject(FOUND)
 })
+
+test('a lone CR ends a line', async () => {
+  const text = 'with a:\n    b()\n\ndef f(p):\n    log = open(p)\n    log.write(1)\n'
+  const found = await analyse('a.py', text)
+  expect(found.matches).toMatchObject([{ rule: 'ruff/SIM115' }])
+  expect(await analyse('a.py', text.replaceAll('\n', '\r'))).toEqual(found)
+})
