@@ -1,7 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, relative, resolve, sep } from 'node:path'
 import type { ModelLibrary } from '../../models/library/library'
-import type { Handlers } from '../../shared/api'
 import type { GrantedFolder, Opened, OpenedFile, PageRequest, Selection } from '../../shared/calls/inputs'
 import { revisedText } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
@@ -10,10 +9,8 @@ import type { ReviewState } from '../../shared/state'
 import { describeRepository, type RepositorySummary } from '../intake/git/repository'
 import { readTextFile, refuseUnreadable } from '../intake/read-file'
 import { enclosingProject } from '../project/context'
-import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
 import { Grants } from './grants'
-import { previewReview } from './preview'
 
 const TEST_SECONDS = 300
 const isWeights = (name: string) => /\.(gguf|safetensors)$/i.test(name)
@@ -162,39 +159,4 @@ type Contents = Partial<Pick<Selection, 'file' | 'repository'>> & { readonly isF
 function changesIn({ onlyFolder: cwd, isRepository }: Chosen, target: GitTarget): ReviewInput {
   if (!cwd || !isRepository) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')
   return { kind: 'git', cwd, target }
-}
-
-const confirmTest = (desktop: Desktop, { command, cwd }: NonNullable<ReviewRequest['test']>) =>
-  desktop.confirm(
-    'Run this test command on code that the model has written?',
-    `${command}\n\nIt runs in a copy of ${cwd}, before and after each revision. That runs model-written code with ` +
-      'your permissions, and nothing keeps it from your files or the network.',
-  )
-
-export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: Inputs) {
-  let previewing: AbortController | undefined
-  return {
-    async startReview(asked) {
-      const request = inputs.requestOf(asked)
-      if (request.test && !(await confirmTest(desktop, request.test))) return null
-      return { review: service.start(request).id }
-    },
-    async previewReview(asked) {
-      previewing?.abort()
-      previewing = new AbortController()
-      const { signal } = previewing
-      try {
-        return await previewReview(inputs.requestOf(asked), service, signal)
-      } catch (error) {
-        if (signal.aborted) return null
-        throw error
-      }
-    },
-    async pickInputs(kind) {
-      const paths = await desktop.pickInputs(kind)
-      if (!paths[0]) return null
-      return kind === 'repository' ? inputs.openRepository(paths[0]) : inputs.open(paths)
-    },
-    reopenInputs: ({ review }) => inputs.reopen(service.journalOf(review).state),
-  } satisfies Partial<Handlers>
 }
