@@ -57,7 +57,7 @@ export const Aside = z.object({
 export type Aside = z.infer<typeof Aside>
 
 /** Where a report stands. A `duplicate` lives on in the `reports` of the finding that it was merged into. */
-export type Standing =
+type Standing =
   | { readonly kind: 'found' | 'merged' }
   | { readonly kind: 'verifying'; readonly skeptics: number }
   | { readonly kind: 'confirmed' | 'dropped'; readonly verification: Verification }

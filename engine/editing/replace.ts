@@ -3,7 +3,7 @@ import { toLf } from '../../shared/lines'
 import type { LineRange } from '../../shared/source'
 import { overlap, type Span, spansOf } from './splices'
 
-export interface Replacement {
+interface Replacement {
   readonly find: string
   readonly replace: string
 }

@@ -3,7 +3,7 @@ import type { LineRange, SourceFile } from '../../shared/source'
 import { declaredAt } from './headers'
 import { bareCode, STRING } from './mask'
 
-export interface Declaration extends LineRange {
+interface Declaration extends LineRange {
   readonly name: string
   /** The line that names it, below any decorators and comments. */
   readonly header: number

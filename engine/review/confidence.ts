@@ -9,7 +9,7 @@ import { rateQuestion } from '../prompts/rate'
 import { hasModel, type Run } from './run'
 import type { Views } from './view'
 
-export type Opinion = Pick<Rating, 'confidence' | 'reason'>
+type Opinion = Pick<Rating, 'confidence' | 'reason'>
 
 const PASSES_BEFORE_ESCALATING = 3
 const MOST_LISTED = 10

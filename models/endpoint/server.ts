@@ -6,7 +6,7 @@ import { CrosscheckError, messageOf } from '../../shared/errors'
 import { Chunk, Complaint, jsonOf } from './wire'
 
 /** `down` and `busy` may pass, and are tried again; a `refused` request may succeed with fewer fields. */
-export type Trouble = 'down' | 'busy' | 'silent' | 'refused' | 'final'
+type Trouble = 'down' | 'busy' | 'silent' | 'refused' | 'final'
 
 export class ServerError extends CrosscheckError {
   constructor(

@@ -21,7 +21,7 @@ export interface Vocabulary<Token> {
   endsTurn(token: Token): boolean
 }
 
-export interface Step<Token> {
+interface Step<Token> {
   /** New text, in whole characters. */
   readonly thought: string
   readonly answer: string

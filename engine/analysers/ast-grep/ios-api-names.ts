@@ -1,4 +1,4 @@
-export interface Deprecation {
+interface Deprecation {
   readonly name: string
   /** What the text after the name must look like, where the name alone also belongs to something current. */
   readonly followedBy?: RegExp

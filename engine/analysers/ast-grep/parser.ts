@@ -30,7 +30,7 @@ const GRAMMARS = new Map<string, Grammar>([
 /** Only a process's first registration counts, so it names every grammar. */
 const register = once(() => registerDynamicLanguage(LOADED))
 
-export interface Tree {
+interface Tree {
   readonly grammar: Grammar
   /** Its ranges count UTF-16 units and 0-based lines. */
   readonly root: SgNode

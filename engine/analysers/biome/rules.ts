@@ -1,6 +1,6 @@
 import type { Rule } from '../rule'
 
-export interface ScriptSite {
+interface ScriptSite {
   readonly text: string
   /** The matched code, widened as the rule asks. */
   readonly code: string

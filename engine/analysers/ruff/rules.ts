@@ -3,7 +3,7 @@ import type { Rule } from '../rule'
 import type { PythonSite } from './site'
 import { unlessLiteral, weighBareExcept, weighMutableDefault, weighOpenFile, weighSql } from './weigh'
 
-export interface RuffRule extends Rule<PythonSite> {
+interface RuffRule extends Rule<PythonSite> {
   /** The only domain in which it applies. */
   readonly domain?: Domain
 }

@@ -16,7 +16,7 @@ export interface FileDiff {
   readonly newId?: string
 }
 
-export interface ParsedDiff {
+interface ParsedDiff {
   readonly files: FileDiff[]
   /** Files that the diff mentions without showing them. */
   readonly mentioned: Skipped[]

@@ -9,7 +9,7 @@ export interface Section {
   readonly body: string[]
 }
 
-export interface Sections {
+interface Sections {
   readonly sections: Section[]
   /** The lines that belong to no file's part. */
   readonly others: string[]

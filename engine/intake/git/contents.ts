@@ -10,7 +10,7 @@ import { BINARY } from '../skip'
 import type { Git } from './runner'
 
 export type Text = ReturnType<typeof decodeText>
-export type Refusal = Omit<Skipped, 'path'>
+type Refusal = Omit<Skipped, 'path'>
 export type Content = Text | Refusal
 
 export const LINK: Refusal = { reason: 'a link, which is not followed', unread: false }

@@ -27,7 +27,7 @@ const PLAIN_SETTINGS = { 'core.quotePath': 'true', 'diff.suppressBlankEmpty': 'f
 const PLAIN_VARIABLES = { LC_ALL: 'C', GIT_TERMINAL_PROMPT: '0', GH_PROMPT_DISABLED: '1', GH_NO_UPDATE_NOTIFIER: '1' }
 const PLAIN_DIFF = ['--no-color', '--no-relative', '--src-prefix=a/', '--dst-prefix=b/', '-O/dev/null']
 
-export interface RunOptions {
+interface RunOptions {
   readonly input?: string
   /** Exit codes other than 0 that are an answer, not a failure. */
   readonly expect?: readonly number[]
