@@ -13,9 +13,12 @@ const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false }
 const filesIn = (folder) =>
   readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name))
 
+/** An outer `npm install --global` or `npm pack --dry-run` passes its options down through the environment. */
+const IN_THIS_FOLDER = ['--prefix', root, '--no-global', '--no-dry-run']
+
 /** @param {string[]} args */
 function npm(...args) {
-  const { status } = spawnSync('npm', args, { cwd: root, stdio: ['ignore', 2, 2] })
+  const { status } = spawnSync('npm', [...args, ...IN_THIS_FOLDER], { cwd: root, stdio: ['ignore', 2, 2] })
   if (status === 0) return
   console.error(`"npm ${args.join(' ')}" failed. Mend the cause shown above, then run the command again.`)
   process.exit(3)
