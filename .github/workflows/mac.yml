@@ -57,7 +57,7 @@ jobs:
         run: npm run package
         env:
           # Otherwise a pull request's build is not signed, even ad hoc. No certificate is within reach of this job.
-          CSC_FOR_PULL_REQUEST: 'true'
+          CSC_FOR_PULL_REQUEST: "true"
       - name: Check that the app in the disk image runs the model on Metal
         if: matrix.check == 'package'
         shell: bash
