@@ -12,22 +12,23 @@ const run = (program, ...args) => execFileSync(program, args, { stdio: ['ignore'
 /** @param {string[]} args */
 const npm = (...args) => run('npm', ...args, '--loglevel=error', '--prefer-offline', '--no-audit')
 
-/** @param {string} folder @param {string[]} source */
-function installAndTry(folder, ...source) {
-  npm('install', '--global', '--prefix', folder, ...source)
-  tryCommand(join(folder, 'bin/crosscheck'))
+/** @param {string} program @param {string} installed the package's folder */
+function check(program, installed) {
+  tryCommand(program)
   for (const path of ['out/cli/NOTICES.txt', 'out/renderer/index.html', 'LICENSE', 'SKILL.md']) {
-    accessSync(join(folder, 'lib/node_modules/crosscheck', path))
+    accessSync(join(installed, path))
   }
 }
 
 /** @param {string} folder */
 function checkTarball(folder) {
   npm('pack', '--pack-destination', folder)
-  installAndTry(folder, '--ignore-scripts', join(folder, `${manifest.name}-${manifest.version}.tgz`))
+  const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`)
+  npm('install', '--global', '--ignore-scripts', '--prefix', folder, tarball)
+  check(join(folder, 'bin/crosscheck'), join(folder, 'lib/node_modules/crosscheck'))
 }
 
-/** @param {string} folder */
+/** Not `--global`, with which npm cannot install any package that it must build. @param {string} folder */
 function checkGitUrl(folder) {
   // A repository of its own, so that uncommitted work is checked too.
   const repository = join(folder, 'crosscheck.git')
@@ -35,7 +36,8 @@ function checkGitUrl(folder) {
   run('git', 'init', '--quiet', '--bare', repository)
   run('git', ...git, 'add', '--all')
   run('git', ...git, 'commit', '--no-gpg-sign', '--no-verify', '--message', 'The working tree')
-  installAndTry(folder, '--install-links', `git+file://${repository}`)
+  npm('install', '--prefix', folder, `git+file://${repository}`)
+  check(join(folder, 'node_modules/.bin/crosscheck'), join(folder, 'node_modules/crosscheck'))
 }
 
 for (const checkIn of [checkTarball, checkGitUrl]) {
