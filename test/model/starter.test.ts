@@ -14,6 +14,7 @@ test('the starter says what it is, and stays loaded', async () => {
   expect(model.info).toMatchObject({ contextSize: 8192, caveats: [expect.stringContaining('poor reviewer')] })
   expect(model.profile.thoughtBudget.deep.review).toBe(0)
   expect(await acquire()).toBe(model)
+  host.release()
 })
 
 test('the converted weights can write Python, and the stream adds up to the answer', async () => {
@@ -66,6 +67,7 @@ test('calls made together read the common beginning of their questions once, and
   const [, ...followers] = await Promise.all(names.map((name) => model.generate(about(name), running)))
   for (const { usage } of followers) expect(usage.promptTokens - usage.cachedTokens).toBeLessThan(20)
 
+  host.release()
   await host.unload()
   model = await acquire()
   const alone = await model.generate(about('add_3'), running)
