@@ -26,7 +26,7 @@ export default defineConfig({
         },
       },
       withRealModels('model', 1),
-      // These need more than the repository and the starter: the hub, llama-server, or the test data.
+      // These load a model many times, or need the hub, llama-server or the test data.
       withRealModels('integration', 2),
     ],
   },

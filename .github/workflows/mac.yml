@@ -41,7 +41,7 @@ jobs:
           npm run -s crosscheck -- doctor --model starter | tee "$RUNNER_TEMP/doctor.txt"
           grep -E '^Back end: +metal$' "$RUNNER_TEMP/doctor.txt"
       - if: matrix.check == 'tests'
-        run: npm test
+        run: npm test && npm run test:integration
       - if: matrix.check == 'tests'
         run: npm run check:command
 

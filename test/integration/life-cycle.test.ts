@@ -8,8 +8,8 @@ import { afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from
 import { type GgufFile, inspectGguf } from '../../models/gguf-file'
 import { ensureStarter } from '../../models/starter/starter'
 import manifest from '../../package.json'
+import { call, hostIn, opening, running, TOY_MODEL } from '../model/support'
 import { scratchFolder } from '../support/command'
-import { call, hostIn, opening, running, TOY_MODEL } from './support'
 
 const SMALL = { contextSize: 8192, sequences: 1 }
 const PATIENTLY = { timeout: 60_000 }
