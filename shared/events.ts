@@ -77,6 +77,8 @@ export const EventBody = z.discriminatedUnion('type', [
   event('call-ended', {
     call: z.string(),
     usage: Usage,
+    /** The part of its output that was thought. */
+    thoughtTokens: z.int().optional(),
     thoughtCut: z.boolean(),
     failure: z.string().nullable(),
     /** The model never finished, so asking again may help. */

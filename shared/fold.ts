@@ -3,7 +3,7 @@ import { castDraft, type Draft, produce } from 'immer'
 import type { ReviewEvent } from './events'
 import { Angle, type Finding, type LookUp } from './finding'
 import { addUsage } from './model'
-import { emptyReview, type ReviewState } from './state'
+import { elapsedMs, emptyReview, type ReviewState } from './state'
 
 type State = Draft<ReviewState>
 
@@ -35,6 +35,7 @@ const LASTING = [
   'updatedAt',
   'pausedAt',
   'pausedMs',
+  'msToVerdict',
   'request',
   'plan',
   'historyNote',
@@ -57,6 +58,7 @@ function apply(state: State, event: ReviewEvent): void {
       break
     case 'resumed':
       state.pausedMs = 0
+      state.msToVerdict = null
       Object.assign(state, { startedAt: event.at, updatedAt: event.at, ending: null, verdict: null, rating: null })
       break
     case 'replaying': {
@@ -167,6 +169,7 @@ function apply(state: State, event: ReviewEvent): void {
       break
     case 'aggregated':
       state.verdict = event.verdict
+      state.msToVerdict ??= elapsedMs(state, event.at)
       state.incomplete = [...event.incomplete]
       break
     case 'rated':
@@ -265,6 +268,7 @@ function applyToCall(state: State, event: Extract<ReviewEvent, { call: string }>
     call.thoughtCut = event.thoughtCut
     if (event.unanswered) state.unanswered++
     state.usage = addUsage(state.usage, event.usage)
+    state.thoughtTokens += event.thoughtTokens ?? 0
     return
   }
   call.promptRead = event.promptRead

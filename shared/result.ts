@@ -99,8 +99,10 @@ export const ReviewResult = z.object({
     prompt_tokens: z.int(),
     cached_tokens: z.int(),
     output_tokens: z.int(),
+    thought_tokens: z.int(),
     calls: z.int(),
     seconds: z.number(),
+    seconds_to_verdict: z.number(),
   }),
 })
 export type ReviewResult = z.infer<typeof ReviewResult>

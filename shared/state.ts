@@ -77,6 +77,7 @@ export interface ReviewState {
   readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
   readonly assumedIntent: string | null
   readonly usage: Usage
+  readonly thoughtTokens: number
   /** Tokens generated in each whole second since the start, with long pauses shortened. */
   readonly tokensBySecond: readonly number[]
   /** The second that the last of those counts, from the start. */
@@ -87,6 +88,8 @@ export interface ReviewState {
   /** The gaps, and once there is a verdict, the unverified findings too. */
   readonly incomplete: readonly string[]
   readonly verdict: Verdict | null
+  /** How long the review had worked when it first had one. */
+  readonly msToVerdict: number | null
   readonly rating: Rating | null
   /** Null while the review runs. */
   readonly ending: Ending | null
@@ -127,10 +130,12 @@ export const emptyReview = (id: string): ReviewState => ({
   lookUps: [],
   assumedIntent: null,
   usage: NO_USAGE,
+  thoughtTokens: 0,
   tokensBySecond: [],
   lastTokenSecond: -1,
   incomplete: [],
   verdict: null,
+  msToVerdict: null,
   rating: null,
   ending: null,
   beforeReplay: null,

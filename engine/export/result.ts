@@ -86,8 +86,10 @@ export function resultOf(state: ReviewState): ReviewResult | null {
       prompt_tokens: usage.promptTokens,
       cached_tokens: usage.cachedTokens,
       output_tokens: usage.outputTokens,
+      thought_tokens: state.thoughtTokens,
       calls: Object.keys(state.calls).length,
       seconds: elapsedMs(state, state.updatedAt) / 1000,
+      seconds_to_verdict: (state.msToVerdict ?? 0) / 1000,
     },
   }
 }

@@ -209,14 +209,17 @@ export class ModelClient {
       const completion = stored
         ? replay(stored, onProgress)
         : await this.#generate(conversation, { ...call, seed: seed() }, onProgress)
-      question.thought?.spend(this.model.countTokens(completion.thought))
+      const thought = this.model.countTokens(completion.thought)
+      question.thought?.spend(thought)
       const outcome = outcomeOf(completion, question.answer)
       // A good second answer is kept as the first, so that the attempt which failed is not made again.
       store?.keep(outcome.ok ? this.#keyOf(call, context, question, 1) : key, completion, outcome.ok)
       const { answer, tokens, usage, thoughtCut } = completion
       if (outcome.ok) turns.push({ ask: question.text, schema: call.schema, answer, tokens })
       const failure = outcome.ok ? null : outcome.failure.message
-      journal.emit({ type: 'call-ended', call: key, usage, thoughtCut, failure })
+      // A stored answer has no output, and an endpoint's thought is only estimated.
+      const thoughtTokens = Math.min(thought, usage.outputTokens)
+      journal.emit({ type: 'call-ended', call: key, usage, thoughtTokens, thoughtCut, failure })
       return outcome
     } catch (error) {
       const failure = failureOf(error, written)

@@ -1,5 +1,5 @@
 import { groupBy, range, sumBy } from 'es-toolkit'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { defaultProfile } from '../../../models/profile'
 import { scratchFolder } from '../../support/command'
 import { edit, problem, Raw, report, reviewText, reviewWith, scriptedModel, vote } from '../../support/scripted-model'
@@ -35,6 +35,7 @@ async function thinkingReview({ lines = 200, share = () => 1, ...more } = {}) {
   model.generate = async (call, options) => ({
     ...(await generate(call, options)),
     thought: 'hmm '.repeat(call.thoughtBudget * share(call)),
+    usage: { promptTokens: 100, cachedTokens: 0, outputTokens: call.thoughtBudget + 10 },
   })
   const cwd = scratchFolder({ 'a.py': text })
   const { calls, result } = await reviewWith(model, {
@@ -56,6 +57,7 @@ describe("the review's budget", () => {
     const { total, allowed, result, calls } = await thinkingReview({ effort })
     expect(total).toBeGreaterThanOrEqual(least)
     expect(total).toBeLessThanOrEqual(most)
+    expect(result.usage.thought_tokens).toBe(total)
     expect(allowed('review')).toBeGreaterThanOrEqual(total / 2)
     expect(allowed('judge') + allowed('rate') + allowed('merge')).toBe(0)
     expect(result.findings).toMatchObject(NAMES.map(() => ({ verification: 'upheld', fixed: true })))
@@ -90,6 +92,22 @@ describe('the verdict', () => {
     expect(typesUntilVerdict(review)).toContain('verified')
     expect(typesUntilVerdict(review)).not.toContain('edit-accepted')
     expect(review.events.find(({ type }) => type === 'aggregated').verdict).toBe('CHANGES REQUESTED')
+  })
+
+  test('is timed apart from the edits that follow', async () => {
+    vi.useFakeTimers({ toFake: ['Date'] })
+    onTestFinished(() => void vi.useRealTimers())
+    const taking = (seconds, answer) => (prompt) => {
+      vi.advanceTimersByTime(seconds * 1000)
+      return answer(prompt)
+    }
+    const script = {
+      ...SCRIPT,
+      review: taking(7, SCRIPT.review),
+      rate: taking(5, () => ({ reason: '', confidence: 'high' })),
+    }
+    const { result } = await reviewText(CODE, script, { name: 'a.go', agents: ['correctness'] })
+    expect(result.usage).toMatchObject({ seconds_to_verdict: 7, seconds: 12 })
   })
 
   test('approves only after the last reading, which at deep effort follows the edits', async () => {

@@ -73,7 +73,7 @@ async function reviewInOrder(root, seed, picks) {
   return {
     state,
     finished: calls.map(({ seed }) => seed),
-    result: { ...result, usage: omit(result.usage, ['seconds']) },
+    result: { ...result, usage: omit(result.usage, ['seconds', 'seconds_to_verdict']) },
   }
 }
 
