@@ -42,6 +42,8 @@ export const ReviewRequest = z.object({
   task: z.string().optional(),
   /** Found for each file when absent. */
   domain: Domain.optional(),
+  /** For a paste or a single file, in place of the language that would be found. */
+  language: z.string().optional(),
   passes: z.int().min(1).max(MAX_PASSES).default(2),
   effort: Effort.default('standard'),
   /** Reviewers by name, in place of those that the effort would choose. */

@@ -7,7 +7,7 @@ import { domainOf } from './domain'
 import { guessLanguage, readsAsProse } from './guess-language'
 import type { RawFile } from './intake'
 
-type Choices = Pick<ReviewRequest, 'domain' | 'task'>
+type Choices = Pick<ReviewRequest, 'domain' | 'task' | 'language'>
 type Description = Pick<SourceFile, 'language' | 'kind' | 'domain'>
 
 /** Among more files than this, one with an unknown extension is plain text: guessing is slow, and mostly wrong there. */

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { uniq, zipWith } from 'es-toolkit'
 import { CrosscheckError } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
-import type { ReviewInput, ReviewRequest } from '../../shared/request'
+import type { ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
@@ -22,7 +22,7 @@ const SKIPS_IN_MESSAGE = 10
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
   const givenRoot = await rootOf(request)
-  const intake = await readInput(request.input, givenRoot, signal ?? new AbortController().signal)
+  const intake = await readInput(request, givenRoot, signal ?? new AbortController().signal)
   signal?.throwIfAborted()
   if (intake.files.length === 0) throw nothingToReview(intake)
   refuseIfTooMany('The input', intake.files.length)
@@ -30,7 +30,7 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   const raw = withUniquePaths(intake.files.map(withNotebookRead))
   const descriptions = await reader.run(
     'describeFiles',
-    { files: raw, domain: request.domain, task: request.task },
+    { files: raw, domain: request.domain, task: request.task, language: request.language },
     signal,
   )
   const files = zipWith(raw, descriptions, (file, description) => ({ ...file, ...description }))
@@ -54,10 +54,14 @@ async function rootOf({ root, input }: ReviewRequest): Promise<string | undefine
   throw new CrosscheckError('input', `The project's root, ${root}, is not a folder. Choose the folder that holds it.`)
 }
 
-async function readInput(input: ReviewInput, root: string | undefined, signal: AbortSignal): Promise<Intake> {
+async function readInput(
+  { input, language }: ReviewRequest,
+  root: string | undefined,
+  signal: AbortSignal,
+): Promise<Intake> {
   switch (input.kind) {
     case 'paste':
-      return readPaste(input, root)
+      return readPaste({ ...input, language }, root)
     case 'paths': {
       const intake = await readPaths(input, root, signal)
       return input.copies ? { ...intake, files: intake.files.map(({ disk: _, ...file }) => file) } : intake

@@ -37,7 +37,10 @@ export function limitFor(text: string, name?: string): number {
   return /^@@ -/m.test(text) ? MAX_DIFF_BYTES : MAX_FILE_BYTES
 }
 
-export async function readPaste(paste: { text: string; name?: string | undefined }, root?: string): Promise<Intake> {
+export async function readPaste(
+  paste: { text: string; name?: string | undefined; language?: string | undefined },
+  root?: string,
+): Promise<Intake> {
   const name = paste.name || undefined
   const label = name ?? 'The paste'
   const text = paste.text.replace(/^\uFEFF/, '')
@@ -56,6 +59,6 @@ export async function readPaste(paste: { text: string; name?: string | undefined
   const answer = !name || isOpenName(name) ? await readChatAnswer(text, name) : null
   if (answer) return intakeOf(answer)
   if (name) return intakeOf([{ path: name, text }])
-  const language = await reader.run('guessLanguage', text)
+  const language = paste.language ?? (await reader.run('guessLanguage', text))
   return intakeOf([{ path: `paste${extensionOf(language)}`, text, language }])
 }
