@@ -2,7 +2,8 @@ import { dirname, resolve } from 'node:path'
 import { z } from 'zod'
 import { CrosscheckError } from '../../shared/errors'
 import { gapBetween } from '../../shared/lines'
-import { Domain } from '../../shared/request'
+import { Domain, type ReviewRequestInput } from '../../shared/request'
+import type { ReviewState } from '../../shared/state'
 import { placeOf } from '../../shared/words'
 import { runReview } from './bench'
 import { parseJson, readText } from './data'
@@ -15,12 +16,17 @@ const Sample = z.object({
   problems: z.array(z.object({ lines: z.tuple([z.int(), z.int()]), kind: z.string(), by_rule: z.boolean() })),
 })
 
+/** A review with no model. Rejects if an analyser failed, since its silence would pass for a result. */
+export async function analyseAlone(request: ReviewRequestInput, signal: AbortSignal): Promise<ReviewState> {
+  const { state } = await runReview({ model: null, signal }, { ...request, revise: false })
+  const failed = state.incomplete.find((reason) => reason.includes(' could not check '))
+  if (failed) throw new CrosscheckError('internal', `An analyser failed. ${failed}`)
+  return state
+}
+
 /** Every report counts, even a nit that a review would set aside. */
 async function analyse(path: string, domain: Domain, signal: AbortSignal) {
-  const input = { kind: 'paths' as const, paths: [path] }
-  const { state } = await runReview({ model: null, signal }, { input, domain, revise: false })
-  const failed = state.incomplete.find((reason) => reason !== state.modelCheck?.reason)
-  if (failed) throw new CrosscheckError('internal', `An analyser failed on ${path}. ${failed}`)
+  const state = await analyseAlone({ input: { kind: 'paths', paths: [path] }, domain }, signal)
   return { reports: Object.values(state.findings), seconds: (state.updatedAt - state.startedAt) / 1000 }
 }
 

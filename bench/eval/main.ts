@@ -9,6 +9,7 @@ import { analysersText, scoreAnalysers } from './analysers'
 import { type Settings, withModel } from './bench'
 import { duplicatesText, groupingBy, readCases, scoreDuplicates } from './duplicates'
 import { harmSummary, harmText, harmTrial } from './harm'
+import { noiseText, scoreNoise } from './noise'
 import { measurePulls, pullsCommand } from './pulls/command'
 import { pullsText } from './pulls/score'
 import { serveRelay } from './relay'
@@ -59,6 +60,15 @@ const commands = [
     .option('--json', 'print JSON, with every problem')
     .action(async (labels, { json }) =>
       print(await scoreAnalysers(labels, new AbortController().signal), analysersText, json),
+    ),
+  new Command('noise')
+    .description('how much the analysers raise on shipped projects, and how much of it is worth raising')
+    .argument('<folders...>', 'one for each project')
+    .option('--list [n]', 'list the findings, or a random sample of n', numberFrom(1, 100_000))
+    .option('--labels <file>', 'findings labelled as worth raising or not, in JSON Lines')
+    .option('--json', 'print JSON')
+    .action(async (folders, flags) =>
+      print(await scoreNoise(folders, flags, new AbortController().signal), noiseText, flags.json),
     ),
 ]
 
