@@ -7,7 +7,7 @@ import { describeLines } from '../shared/coverage'
 import { lineCount, splitLines } from '../shared/lines'
 import type { ReviewRequest } from '../shared/request'
 import type { SourceFile } from '../shared/source'
-import { count } from '../shared/words'
+import { count, oneLine } from '../shared/words'
 import { printable } from './terminal'
 
 /** The plan as programs read it. A name here never changes; more may be added. */
@@ -53,5 +53,5 @@ export function describePreview({ files, skipped, agents, pieces }: Awaited<Retu
       ...piece.map(({ path, ranges, removed = [] }) => `  ${path}:${describeLines(ranges, lineCount(removed))}`),
     ]),
   ]
-  return printable(`${lines.join('\n')}\n`)
+  return printable(`${lines.map(oneLine).join('\n')}\n`)
 }

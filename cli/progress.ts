@@ -1,5 +1,6 @@
 import type { ReviewEvent } from '../shared/events'
 import { foldInPlace } from '../shared/fold'
+import { inline } from '../shared/markdown'
 import { emptyReview, hasFitModel, type ReviewState, tokensPerSecond } from '../shared/state'
 import { count, placeOf } from '../shared/words'
 import type { StatusLine } from './status-line'
@@ -14,7 +15,7 @@ export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void
     foldInPlace(current, [event])
     const line =
       current.verdict && current.verdict !== before ? `Verdict: ${current.verdict}` : describeEvent(event, current)
-    if (line) status.log(line)
+    if (line) status.log(inline(line))
     // A blank line parts the progress from the report.
     if (event.type === 'ended' && current.plan) status.log('')
     else if (event.type === 'ended') status.clear()

@@ -1,6 +1,7 @@
 import { describeCoverage, describeOtherPlaces, placeInResult } from '../engine/export/places'
+import { inline } from '../shared/markdown'
 import type { ResultFinding, ReviewResult } from '../shared/result'
-import { count, describeLookUps } from '../shared/words'
+import { count, describeLookUps, oneLine } from '../shared/words'
 import { wrapped } from './say'
 import { type Paint, printable } from './terminal'
 
@@ -38,8 +39,8 @@ function describeFinding(finding: ResultFinding, look: Look): string {
   ]
   const lastRejection = !fixed && finding.rejected_edits.at(-1)
   return [
-    `${paint(['bold', TIER_COLOUR[tier]], tier)} ${paint('bold', title)}`,
-    `  ${paint('cyan', placeInResult(finding))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
+    `${paint(['bold', TIER_COLOUR[tier]], tier)} ${paint('bold', inline(title))}`,
+    `  ${paint('cyan', oneLine(placeInResult(finding)))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
     (line !== null || removed) && printable(quote).replace(/^/gm, removed ? '  - ' : '  │ '),
     prose(description, look),
     describeOtherPlaces(finding) && prose(describeOtherPlaces(finding), look),
@@ -73,13 +74,13 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
   const { verdict, counts, model } = result
   const look = { paint, columns }
   const section = (title: string, items: readonly string[]) =>
-    items.length > 0 && [paint('bold', title), ...items.map((item) => prose(item, look))].join('\n')
+    items.length > 0 && [paint('bold', title), ...items.map((item) => prose(inline(item), look))].join('\n')
   const withReasons = (title: string, findings: ReviewResult['dropped']) =>
     findings.length > 0 &&
     [
       paint('bold', title),
       ...findings.flatMap((finding) => [
-        prose(`${placeInResult(finding)}  ${finding.title}`, look),
+        prose(`${placeInResult(finding)}  ${inline(finding.title)}`, look),
         prose(finding.reason, look, '    '),
       ]),
     ].join('\n')
@@ -93,7 +94,7 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
     section('Reviewers', model ? Object.entries(result.summary).map(([agent, summary]) => `${agent}: ${summary}`) : []),
     section(
       'Skipped',
-      result.skipped.map(({ path, reason }) => `${path}  ${reason}`),
+      result.skipped.map(({ path, reason }) => `${oneLine(path)}  ${reason}`),
     ),
     section('Coverage', model ? describeCoverage(result) : []),
     result.patch && `${paint('bold', 'Patch')}\n${colouredPatch(result.patch, paint)}`,
@@ -107,7 +108,7 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
     ]),
     [
       `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,
-      ...result.incomplete.map((reason) => prose(reason, look)),
+      ...result.incomplete.map((reason) => prose(inline(reason), look)),
       paint('gray', prose(describeUsage(result), look)),
     ].join('\n'),
   ]

@@ -13,6 +13,10 @@ export const FileChange = z.object({
 })
 export type FileChange = z.infer<typeof FileChange>
 
+/** `kind` is null for a value that is suspect only because of the file that it stands in. */
+export const Secret = LineRange.extend({ kind: z.string().nullable() })
+export type Secret = z.infer<typeof Secret>
+
 export const SourceFile = z.object({
   /** Unique within a review, and relative to the root if the file is inside it. */
   path: z.string(),
@@ -28,7 +32,9 @@ export const SourceFile = z.object({
   shown: z.array(LineRange).optional(),
   /** For a notebook: the line at which each cell starts, and its number in the notebook, from 1. */
   cells: z.array(z.object({ cell: z.int(), line: z.int() })).optional(),
-  /** `text` was extracted from another format, so findings get advice and no edit. */
+  /** Present if anything in the file is masked. It lists the secrets that are under review. */
+  secrets: z.array(Secret).optional(),
+  /** `text` was masked, or extracted from another format, so findings get advice and no edit. */
   adviceOnly: z.boolean().optional(),
   /** Known to be a whole file, so that a syntax error in it is real. */
   whole: z.boolean().optional(),

@@ -2,10 +2,14 @@
 export const count = (amount: number, noun: string, plural = `${noun}s`): string =>
   `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
 
+/** A name with a line break in it must not pass for two lines of a report. */
+export const oneLine = (name: string): string =>
+  name.replace(/[\n\r\u2028\u2029]/g, (end) => (end === '\r' ? '\\r' : '\\n'))
+
 /** "orders.py:12-13", or the path alone for a finding with no line. */
 export function placeOf({ file, lines }: { file: string; lines: { line: number; endLine: number } | null }): string {
-  if (!lines) return file
-  return `${file}:${lines.line}${lines.endLine > lines.line ? `-${lines.endLine}` : ''}`
+  if (!lines) return oneLine(file)
+  return `${oneLine(file)}:${lines.line}${lines.endLine > lines.line ? `-${lines.endLine}` : ''}`
 }
 
 export const LOOKED_FOR: Readonly<Record<string, string>> = {

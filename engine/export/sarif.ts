@@ -55,7 +55,7 @@ export function sarifOf(state: ReviewState): Log {
     const artifactLocation = artifactAt(file?.realPath ?? finding.file)
     // The lines of text that was extracted from a notebook or a document are not lines of that file.
     const region =
-      line === null || file?.adviceOnly
+      line === null || file?.cells || (file?.adviceOnly && !file.secrets)
         ? undefined
         : { startLine: line, endLine: end_line ?? line, snippet: finding.removed ? undefined : { text: finding.quote } }
     const edit = editFor(state, finding)

@@ -1,47 +1,63 @@
-import { access, constants } from 'node:fs/promises'
-import { join } from 'node:path'
-import { type GlobEntry, globbyStream } from 'globby'
+import { readdir } from 'node:fs/promises'
+import { join, relative } from 'node:path'
+import { readInside } from '../../platform/confine'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { Skipped } from '../../shared/source'
-import { refuseUnreadable } from './read-file'
-import { GENERATED_FOLDERS, reasonByFolder, reasonByPath, VENDORED_FOLDERS } from './skip'
+import { enclosingProject } from '../workspace/enclosing-project'
+import { type IgnoreFile, ignoring, isIgnored } from '../workspace/listing'
+import { foldersDownTo } from './project'
+import { problemOf, refuseUnreadable } from './read-file'
+import { mayHoldSecrets } from './secrets/names'
+import { reasonByFolder, reasonByPath } from './skip'
 
-const canList = (folder: string) =>
-  access(folder, constants.R_OK | constants.X_OK).then(
-    () => true,
-    () => false,
-  )
+const VERSION_CONTROL = /^\.(git|hg|svn|jj)$/
 
-/** The files that git would not ignore, relative to the folder. No link is followed. */
+/**
+ * The files that git would not ignore, relative to the folder. No link is followed. The walk is ours because a glob
+ * passes over a name that holds a line break.
+ */
 export async function listFolder(
   folder: string,
   signal?: AbortSignal,
 ): Promise<{ paths: string[]; skipped: Skipped[] }> {
-  await access(folder, constants.R_OK | constants.X_OK).catch(refuseUnreadable(folder))
-  const entries = globbyStream('**', {
-    cwd: folder,
-    gitignore: true,
-    dot: true,
-    followSymbolicLinks: false,
-    onlyFiles: false,
-    objectMode: true,
-    // A folder that cannot be listed is reported below, and must not end the walk.
-    suppressErrors: true,
-    ignore: ['**/.{git,hg,svn}', ...[...VENDORED_FOLDERS, ...GENERATED_FOLDERS].map((name) => `**/${name}/*/**`)],
-  }) as AsyncIterable<unknown> as AsyncIterable<GlobEntry>
+  const project = (await enclosingProject(folder)) ?? folder
+  const start = relative(project, folder).replace(/.$/s, '$&/')
+  const withIgnoreFile = async (within: string, inherited: readonly IgnoreFile[]) => {
+    const own = await readInside(project, `${within}.gitignore`)
+    return own ? [ignoring(within, own.text, process.platform === 'darwin'), ...inherited] : inherited
+  }
+  let above: readonly IgnoreFile[] = []
+  for (const parent of start ? foldersDownTo(start.slice(0, -1)) : [])
+    above = await withIgnoreFile(parent && `${parent}/`, above)
+  // Whoever names an ignored or a vendored folder wants it read.
+  if (start && isIgnored(start, above)) above = []
+  const judgedFrom = reasonByFolder(start) ? start.length : 0
 
   const paths: string[] = []
   const skipped: Skipped[] = []
-  const skip = (path: string, reason: string, unread = false) => skipped.push({ path, reason, unread })
-  for await (const { path, name, dirent } of entries) {
+  const skip = (path: string, reason: string, unread = false) =>
+    skipped.push({ path: path.slice(start.length).replace(/\/$/, ''), reason, unread })
+  const queue = [{ within: start, inherited: above }]
+  for (const { within, inherited } of queue) {
     signal?.throwIfAborted()
-    if (reasonByFolder(path.split('/').slice(0, -1))) continue
-    const reason = dirent.isDirectory() ? reasonByFolder([name]) : reasonByPath(path, 'found')
-    if (reason) skip(path, reason)
-    else if (dirent.isSymbolicLink()) skip(path, 'symbolic link, not followed')
-    else if (dirent.isFile()) refuseIfTooMany(folder, paths.push(path))
-    else if (!dirent.isDirectory()) skip(path, 'not a regular file')
-    else if (!(await canList(join(folder, path)))) skip(path, 'cannot be read: permission denied', true)
+    const entries = await readdir(join(project, within), { withFileTypes: true }).catch((error) => {
+      if (within === start) refuseUnreadable(folder)(error)
+      skip(within, problemOf(error), true)
+      return []
+    })
+    const rules = await withIgnoreFile(within, inherited)
+    for (const entry of entries) {
+      const path = within + entry.name + (entry.isDirectory() ? '/' : '')
+      if (VERSION_CONTROL.test(entry.name) || isIgnored(path, rules)) continue
+      const reason = entry.isDirectory() ? reasonByFolder(path.slice(judgedFrom)) : reasonByPath(entry.name, 'found')
+      if (reason) skip(path, reason)
+      else if (entry.isDirectory()) queue.push({ within: path, inherited: rules })
+      else if (entry.isSymbolicLink()) skip(path, 'symbolic link, not followed')
+      else if (!entry.isFile()) skip(path, 'not a regular file')
+      // In a folder, as against a change, nothing says that such a file is about to be shared.
+      else if (mayHoldSecrets(path)) skip(path, 'may hold secrets')
+      else refuseIfTooMany(folder, paths.push(path.slice(start.length)))
+    }
   }
   return { paths: paths.sort(), skipped: skipped.sort((a, b) => (a.path < b.path ? -1 : 1)) }
 }

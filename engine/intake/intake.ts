@@ -11,6 +11,8 @@ export interface Intake {
   readonly skipped: readonly Skipped[]
   /** The project's folder, if the input itself names one. */
   readonly root?: string
+  /** The way from a repository's top to the root, with a final slash, where the root is a part of one. */
+  readonly prefix?: string
   readonly revision?: Revision
   readonly claim?: string
 }

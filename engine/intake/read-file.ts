@@ -9,12 +9,14 @@ const CAUSES: Readonly<Record<string, string>> = {
   EACCES: 'cannot be read: permission denied. Check who may read it.',
 }
 
+export const problemOf = (error: NodeJS.ErrnoException): string =>
+  CAUSES[error.code ?? ''] ?? `cannot be read: ${messageOf(error)}`
+
 /** For `catch`: turns the file system's error into words about the file called `name`. */
 export const refuseUnreadable =
   (name: string) =>
   (error: NodeJS.ErrnoException): never => {
-    const cause = CAUSES[error.code ?? ''] ?? `cannot be read: ${messageOf(error)}`
-    throw new Unreadable(name, cause, { cause: error })
+    throw new Unreadable(name, problemOf(error), { cause: error })
   }
 
 export async function readBytes(path: string, name: string, limit?: number): Promise<Buffer> {

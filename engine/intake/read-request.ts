@@ -1,33 +1,41 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { uniq, zipWith } from 'es-toolkit'
+import { uniq, uniqBy, zipWith } from 'es-toolkit'
 import { CrosscheckError } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
+import { oneLine } from '../../shared/words'
+import { withoutMarked } from './attributes'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
-import { readProject } from './project'
+import { readProject, topOf } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
-import { sift } from './skip'
 import { readPaste } from './text'
 import { withUniquePaths } from './unique-paths'
 
 const LONGEST_CLAIM = 1500
 const SKIPS_IN_MESSAGE = 10
+const MASKED =
+  'Runs of x in the code stand for secrets that were masked. They are reported already, and are not what the file holds.'
 
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
   const givenRoot = await rootOf(request)
-  const intake = await readInput(request, givenRoot, signal ?? new AbortController().signal)
+  const read = await readInput(request, givenRoot, signal ?? new AbortController().signal)
+  const { root = givenRoot, prefix = '' } = read
+  const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0
+  const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix) : read
   signal?.throwIfAborted()
   if (intake.files.length === 0) throw nothingToReview(intake)
   refuseIfTooMany('The input', intake.files.length)
 
-  const raw = withUniquePaths(intake.files.map(withNotebookRead))
+  const unmasked = withUniquePaths(intake.files.map(withNotebookRead))
+  const masked = await reader.run('maskSecrets', unmasked, signal)
+  const raw = unmasked.map((file, index) => masked[index] ?? file)
   const descriptions = await reader.run(
     'describeFiles',
     { files: raw, domain: request.domain, task: request.task, language: request.language },
@@ -35,12 +43,13 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   )
   const files = zipWith(raw, descriptions, (file, description) => ({ ...file, ...description }))
   const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
-  const project = await readProject(givenRoot ?? intake.root ?? null, paths, request)
+  const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix)
+  if (masked.some(Boolean)) project.facts.push(MASKED)
   return {
     title: intake.title,
     mode: request.mode ?? intake.mode,
     files,
-    skipped: [...intake.skipped],
+    skipped: uniqBy([...skipped, ...intake.skipped], ({ path, unread }) => `${unread} ${path}`),
     claim: intake.claim?.trim().slice(0, LONGEST_CLAIM) || undefined,
     project: { ...project, ...(intake.revision && { revision: intake.revision }) },
   }
@@ -67,12 +76,12 @@ async function readInput(
       return input.copies ? { ...intake, files: intake.files.map(({ disk: _, ...file }) => file) } : intake
     }
     case 'git':
-      return sift(await readGit(input, signal), 'found')
+      return readGit(input, signal, root)
   }
 }
 
 function nothingToReview({ title, skipped }: Intake): CrosscheckError {
-  const describe = ({ path, reason }: Skipped) => `${path} (${reason.replace(/\.$/, '')})`
+  const describe = ({ path, reason }: Skipped) => `${oneLine(path)} (${reason.replace(/\.$/, '')})`
   const listed = skipped.slice(0, SKIPS_IN_MESSAGE).map(describe).join(', ')
   const more = skipped.length > SKIPS_IN_MESSAGE ? ` and ${skipped.length - SKIPS_IN_MESSAGE} more` : ''
   const cause = listed ? `Skipped: ${listed}${more}.` : 'It holds no files, or only ignored ones.'

@@ -11,6 +11,7 @@ import { searchForHabits } from '../stages/reduce/systemic'
 import { reportAddressing } from '../stages/review/addressed'
 import { review } from '../stages/review/review'
 import { runAnalysers } from '../stages/review/rule-reports'
+import { reportSecrets } from '../stages/review/secret-reports'
 import { critiqueEdits, traceToEdits } from '../stages/revise/recheck'
 import { HeadStart, revise } from '../stages/revise/revise'
 import { faultsIn } from '../stages/revise/take-back'
@@ -71,7 +72,10 @@ async function runPass(
   const confirmedNow = () => findingsThatAre(state, 'confirmed').filter((finding) => finding.pass === pass)
 
   await stage('review', async () => {
-    if (pass === 1) await runAnalysers(run)
+    if (pass === 1) {
+      reportSecrets(run)
+      await runAnalysers(run)
+    }
     if (!hasModel(run)) return true
     if (pass === 1) reportAddressing(run)
     const [unread = [], unchecked = []] = await together([

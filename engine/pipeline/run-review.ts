@@ -9,7 +9,7 @@ import type { CheckResult } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan } from '../../shared/source'
 import { hasFitModel, type ReviewState } from '../../shared/state'
-import { count, placeOf } from '../../shared/words'
+import { count, oneLine, placeOf } from '../../shared/words'
 import { analysing } from '../analysers/analysing'
 import { type CallStore, ModelClient } from '../inference/model-client'
 import { OUT_OF_TIME } from '../inference/outcome'
@@ -147,7 +147,9 @@ async function divideInput({ plan, request, journal, room, client, signal }: Run
   }
   journal.emit({ type: 'divided', pieces, leftOut, agents: reviewersOfAll(pieces, plan, request) })
   const reasons = [
-    ...plan.skipped.filter(({ unread }) => unread).map(({ path, reason }) => `${path} was not read: ${reason}`),
+    ...plan.skipped
+      .filter(({ unread }) => unread)
+      .map(({ path, reason }) => `${oneLine(path)} was not read: ${reason}`),
     ...leftOut.map(({ path, ranges: [lines] }) =>
       lines
         ? `${placeOf({ file: path, lines })} is too long a line to read.`

@@ -16,14 +16,19 @@ const DEPENDENCIES = new Set(['node_modules', '.venv', 'site-packages', '__pycac
 export const isSecret = (path: string): boolean => SECRETS.ignores(path)
 export const holdsPrivateKey = (text: string): boolean => /-----BEGIN [A-Z ]{0,20}PRIVATE KEY/.test(text)
 
-interface IgnoreFile {
+export interface IgnoreFile {
   /** Empty, or with a final slash. */
   readonly folder: string
   readonly patterns: Ignore
 }
 
+export const ignoring = (folder: string, text: string, ignorecase = true): IgnoreFile => ({
+  folder,
+  patterns: ignore({ allowRelativePaths: true, ignorecase }).add(text),
+})
+
 /** As in git, the nearest file that has an opinion decides. */
-function isIgnored(path: string, nearestFirst: readonly IgnoreFile[]): boolean {
+export function isIgnored(path: string, nearestFirst: readonly IgnoreFile[]): boolean {
   for (const { folder, patterns } of nearestFirst) {
     const { ignored, unignored } = patterns.test(path.slice(folder.length))
     if (ignored || unignored) return ignored
@@ -42,10 +47,6 @@ export interface FileList {
  * a bound, reads ignore files through links, and knows only the disk.
  */
 export async function listFiles(tree: Tree, excluded: string, mostEntries: number): Promise<FileList> {
-  const ignoring = (folder: string, text: string) => ({
-    folder,
-    patterns: ignore({ allowRelativePaths: true }).add(text),
-  })
   const paths: string[] = []
   const queue = [{ folder: '', inherited: [ignoring('', excluded)] }]
   let seen = 0

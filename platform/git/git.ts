@@ -94,6 +94,8 @@ export class Git {
     private readonly program: string,
     readonly folder: string,
     private readonly env: NodeJS.ProcessEnv,
+    /** The names of the filters that are configured, and are not run. */
+    readonly filters: readonly string[],
     readonly signal?: AbortSignal,
   ) {}
 
@@ -105,16 +107,16 @@ export class Git {
         'Git is not installed. Install it (on a Mac: xcode-select --install), or review the files or a saved diff.',
       )
     }
-    const reader = new Git(program, folder, environmentWith({}), signal)
+    const reader = new Git(program, folder, environmentWith({}), [], signal)
     const settings = (await reader.text(['config', '-z', '--name-only', '--list'])).split('\0')
     // Git before 2.31 ignores settings in the environment.
     if (!(await reader.takesSettings())) {
       throw new CrosscheckError('input', 'This git is too old to be run safely. Install git 2.31 or later.')
     }
     // No switch turns filters off, so each is blanked by name.
-    const filters = settings.flatMap((name) => /^(filter\..*)\.(?:clean|smudge|process)$/s.exec(name)?.[1] ?? [])
+    const filters = settings.flatMap((name) => /^filter\.(.*)\.(?:clean|smudge|process)$/s.exec(name)?.[1] ?? [])
     const blanks = filters.flatMap((filter) =>
-      ['clean', 'smudge', 'process', 'required'].map((key) => [`${filter}.${key}`, '']),
+      ['clean', 'smudge', 'process', 'required'].map((key) => [`filter.${filter}.${key}`, '']),
     )
     if (filters.some((filter) => filter.includes('\uFFFD'))) {
       throw new CrosscheckError(
@@ -122,7 +124,7 @@ export class Git {
         `${folder} has a git filter that cannot be switched off. Review a fresh clone.`,
       )
     }
-    return new Git(program, folder, environmentWith(Object.fromEntries(blanks)), signal)
+    return new Git(program, folder, environmentWith(Object.fromEntries(blanks)), filters, signal)
   }
 
   private async takesSettings(): Promise<boolean> {
@@ -132,12 +134,12 @@ export class Git {
 
   /** The same repository, from another of its folders. */
   at(folder: string): Git {
-    return new Git(this.program, folder, this.env, this.signal)
+    return new Git(this.program, folder, this.env, this.filters, this.signal)
   }
 
   /** The same repository, with the index that git names to a hook in place of its usual one. */
   withIndex(path: string): Git {
-    return new Git(this.program, this.folder, { ...this.env, GIT_INDEX_FILE: path }, this.signal)
+    return new Git(this.program, this.folder, { ...this.env, GIT_INDEX_FILE: path }, this.filters, this.signal)
   }
 
   async run([command = '', ...rest]: readonly string[], options: RunOptions = {}): Promise<Output> {

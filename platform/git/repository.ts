@@ -61,8 +61,8 @@ export async function listBranches(git: Git): Promise<{ branches: string[]; defa
   return { branches, defaultBranch: candidates.find((name) => branches.includes(name)) ?? null }
 }
 
-export const listUntracked = (git: Git): Promise<string[]> =>
-  git.list(['ls-files', '-z', '--others', '--exclude-standard'])
+export const listUntracked = (git: Git, pathspecs: readonly string[] = []): Promise<string[]> =>
+  git.list(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs])
 
 export interface RepositorySummary {
   readonly root: string

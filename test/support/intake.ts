@@ -12,3 +12,6 @@ export const planPaths = (cwd, paths, request = {}) =>
 export const planFiles = (files) => planPaths(scratchFolder(files), Object.keys(files))
 
 export const refusal = (message) => ({ code: 'input', message: expect.stringMatching(message) })
+
+export const planGit = (cwd, kind = 'local', request = {}) =>
+  planReview(ReviewRequest.parse({ input: { kind: 'git', cwd, target: { kind } }, ...request }))

@@ -1,36 +1,27 @@
 import { join } from 'node:path'
-import { range } from 'es-toolkit'
+import { sumBy } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
-import { headOrNothing, listUntracked } from '../../../platform/git/repository'
-import { MAX_DIFF_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../../../shared/limits'
-import { isCheckoutOf, splitLines } from '../../../shared/lines'
+import { MAX_FILE_BYTES, refuseIfTooMany } from '../../../shared/limits'
+import { isCheckoutOf } from '../../../shared/lines'
 import type { Skipped } from '../../../shared/source'
-import { changeIn, hunksBetween, whyNoLines } from '../diff/new-side'
+import { changeIn, hunksBetween, lastLineOf, whyNoLines } from '../diff/new-side'
 import { type FileDiff, parseDiff } from '../diff/parse-diff'
 import { asFragment } from '../diff/read-diff'
 import type { RawFile } from '../intake'
+import { isKeyStore } from '../secrets/names'
 import { reasonByPath } from '../skip'
-import {
-  type Content,
-  LINK,
-  MISSING,
-  NOT_TEXT,
-  obstacleAt,
-  readStored,
-  readWorkTree,
-  type Text,
-  TOO_LARGE,
-} from './contents'
+import { type Content, LINK, MISSING, NOT_TEXT, readStored, readWorkTree, type Text, TOO_LARGE } from './contents'
 
 export type Change = RawFile | Skipped
 
 const LINK_MODE = '120000'
-const SUBMODULE_MODE = '160000'
+export const SUBMODULE_MODE = '160000'
+const CONTEXT_LINES = 20
 
 const isFile = ({ mode }: FileDiff): boolean => mode !== LINK_MODE && mode !== SUBMODULE_MODE
 
 /** Asked before reading, so that a huge lock file does not count as unread. */
-function skippedByName(path: string): Skipped | null {
+export function skippedByName(path: string): Skipped | null {
   const reason = reasonByPath(path, 'found')
   return reason ? { path, reason, unread: false } : null
 }
@@ -54,15 +45,27 @@ function readDeleted(listed: FileDiff, before: Content = MISSING): Change {
   return whyNoLines(file) ?? asFragment(file)
 }
 
-const diskOf = (git: Git, path: string, { mark }: Text): RawFile['disk'] => ({ path: join(git.folder, path), mark })
+/** A line stands in for the bytes, so that the file can be the place of a finding. */
+export const keyStoreAt = (path: string, status: RawFile['status']): RawFile => ({
+  path,
+  status,
+  text: 'binary\n',
+  change: { added: [1], removed: [] },
+})
+
+export const diskOf = (git: Git, path: string, { mark }: Text): RawFile['disk'] => ({
+  path: join(git.folder, path),
+  mark,
+})
 
 async function readChange(
   git: Git,
   listed: FileDiff,
   blobs: ReadonlyMap<string, Content>,
-  inWorkTree: boolean,
+  comparison: Comparison,
 ): Promise<Change> {
   const { path } = listed
+  const { inWorkTree } = comparison
   if (listed.mode === LINK_MODE) return { path, ...LINK }
   const early = listed.binary && isFile(listed) ? null : whyNoLines(listed)
   if (early) return early
@@ -73,6 +76,8 @@ async function readChange(
 
   const onDisk = await readWorkTree(git.folder, path)
   const content = inWorkTree ? onDisk : (blobs.get(listed.newId ?? '') ?? MISSING)
+  if (content === TOO_LARGE && !listed.binary) return readHunksOnly(git, listed, comparison)
+  if (content === NOT_TEXT && isKeyStore(path)) return keyStoreAt(path, listed.status)
   if (!('text' in content)) return inWorkTree ? { path, ...content } : refusalOf(listed, content)
   const { text } = content
   const file = listed.binary ? compareTexts(listed, blobs.get(listed.oldId ?? ''), text) : listed
@@ -89,10 +94,33 @@ async function readChange(
   }
 }
 
-/** `sides` are the arguments of `git diff` that say what to compare. */
-export async function readChanges(git: Git, sides: readonly string[], { inWorkTree = false } = {}): Promise<Change[]> {
-  const patch = await git.run(['diff', '--unified=0', '--full-index', '--find-renames', ...sides])
-  const { files, mentioned } = parseDiff(patch.stdout.toString())
+/** What to compare: the arguments of `git diff` before its `--`, and those after. */
+export interface Comparison {
+  readonly sides: readonly string[]
+  readonly pathspecs: readonly string[]
+  readonly inWorkTree?: boolean
+}
+
+async function diffOf(git: Git, { sides, pathspecs }: Comparison, context: number) {
+  const options = [`--unified=${context}`, '--full-index', '--find-renames']
+  return parseDiff((await git.run(['diff', ...options, ...sides, '--', ...pathspecs])).stdout.toString())
+}
+
+/** A file that is too large to read whole is judged by the size of its change. */
+async function readHunksOnly(git: Git, listed: FileDiff, comparison: Comparison): Promise<Change> {
+  const { path, status, hunks } = listed
+  const size = sumBy(hunks, ({ lines }) => sumBy(lines, ({ length }) => length + 1))
+  if (status === 'added' || Math.max(size, lastLineOf(hunks)) > MAX_FILE_BYTES) {
+    return refusalOf(listed, TOO_LARGE)
+  }
+  const alone = { ...comparison, pathspecs: [`:(literal)${path}`] }
+  const [withContext] = status === 'modified' ? (await diffOf(git, alone, CONTEXT_LINES)).files : []
+  return asFragment(withContext ?? listed)
+}
+
+export async function readChanges(git: Git, comparison: Comparison): Promise<Change[]> {
+  const { inWorkTree = false } = comparison
+  const { files, mentioned } = await diffOf(git, comparison, 0)
   refuseIfTooMany('The change', files.length)
   const ids = files
     .filter((file) => isFile(file) && !skippedByName(file.path))
@@ -104,47 +132,13 @@ export async function readChanges(git: Git, sides: readonly string[], { inWorkTr
   const changes: Change[] = []
   for (const file of files) {
     git.signal?.throwIfAborted()
-    changes.push(await readChange(git, file, blobs, inWorkTree))
+    changes.push(await readChange(git, file, blobs, comparison))
   }
   return [...changes, ...mentioned]
 }
 
-async function readUntracked(git: Git, paths: readonly string[]): Promise<Change[]> {
-  const changes: Change[] = []
-  let size = 0
-  for (const path of paths) {
-    git.signal?.throwIfAborted()
-    const content = await readWorkTree(git.folder, path)
-    if (!('text' in content)) changes.push({ path, ...content })
-    else if (content.text === '') changes.push({ path, reason: 'empty', unread: false })
-    else {
-      const { text } = content
-      size += Buffer.byteLength(text)
-      refuseIfTooLarge('The text of the untracked files', size, MAX_DIFF_BYTES)
-      const change = { added: range(1, splitLines(text).length + 1), removed: [] }
-      changes.push({ path, status: 'added', change, text, whole: true, disk: diskOf(git, path, content) })
-    }
-  }
-  return changes
-}
-
-/** The work tree against the last commit, with untracked files as added. */
-export async function readUncommitted(git: Git): Promise<Change[]> {
-  const [head, untracked] = await Promise.all([headOrNothing(git), listUntracked(git)])
-  const wanted = untracked.filter((path) => !skippedByName(path))
-  refuseIfTooMany('The change', wanted.length)
-  const blocked: Skipped[] = []
-  for (const path of await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--'])) {
-    const obstacle = await obstacleAt(git.folder, path)
-    if (obstacle) blocked.push({ path, ...obstacle })
-  }
-  const without = blocked.map(({ path }) => `:(exclude,literal)${path}`)
-  const tracked = await readChanges(git, [head, '--', ...without], { inWorkTree: true })
-  refuseIfTooMany('The change', tracked.length + blocked.length + wanted.length)
-  return [
-    ...tracked,
-    ...blocked,
-    ...(await readUntracked(git, wanted)),
-    ...untracked.flatMap((path) => skippedByName(path) ?? []),
-  ]
-}
+/** The same change, under the name that it has from another folder. */
+export const renamed = <T extends Change>(change: T, rename: (path: string) => string): T => ({
+  ...change,
+  path: rename(change.path),
+})

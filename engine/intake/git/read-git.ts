@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { uniq } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
@@ -7,9 +8,17 @@ import { CrosscheckError } from '../../../shared/errors'
 import type { ReviewInput } from '../../../shared/request'
 import { readDiff } from '../diff/read-diff'
 import type { Intake } from '../intake'
-import { type Change, readChanges, readUncommitted } from './changes'
+import { sift } from '../skip'
+import { type Change, readChanges, renamed } from './changes'
+import { readUncommitted } from './uncommitted'
 
 const MOST_COMMITS = 40
+
+/** A repository, and the part of it that is under review. */
+interface Scope {
+  readonly git: Git
+  readonly pathspecs: readonly string[]
+}
 
 const refusal = (message: string) => new CrosscheckError('input', message)
 
@@ -31,7 +40,7 @@ function intakeOf(
 }
 
 async function readSinceFork(
-  git: Git,
+  { git, pathspecs }: Scope,
   base: string,
   head: string,
   names: Parameters<typeof intakeOf>[2],
@@ -53,7 +62,7 @@ async function readSinceFork(
     '--',
   ])
   const claim = uniq(log.split('\0').map((message) => message.trim())).join('\n')
-  return intakeOf(git, await readChanges(git, [fork, head, '--']), {
+  return intakeOf(git, await readChanges(git, { sides: [fork, head], pathspecs }), {
     ...names,
     claim,
     revision: { commit: head, base: fork },
@@ -66,12 +75,13 @@ async function defaultBase(git: Git, remedy: string): Promise<string> {
   return defaultBranch
 }
 
-async function readBranch(git: Git, named: string | undefined): Promise<Intake> {
+async function readBranch(scope: Scope, named: string | undefined): Promise<Intake> {
+  const { git } = scope
   const head = await commitOf(git, 'HEAD')
   if (!head) throw refusal('There are no commits yet, so no branch to compare. Review the uncommitted changes.')
   const base = named ?? (await defaultBase(git, 'Name the branch to compare with.'))
   const name = (await currentBranch(git)) ?? head.slice(0, 7)
-  return readSinceFork(git, base, head, {
+  return readSinceFork(scope, base, head, {
     title: `${name} against ${base}`,
     mode: 'branch-review',
     ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, such as HEAD~1 for the last commit, or review the uncommitted changes.`,
@@ -81,7 +91,7 @@ async function readBranch(git: Git, named: string | undefined): Promise<Intake> 
 /** Each entry of `git diff --raw -z`: the new side's mode and id, then the path. */
 const RAW_ENTRY = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g
 
-async function readStaged(usual: Git, index: string | undefined): Promise<Intake> {
+async function readStaged({ git: usual, pathspecs }: Scope, index: string | undefined): Promise<Intake> {
   // Git would take a missing index for an empty one, and so every file for deleted.
   if (index && !existsSync(resolve(usual.folder, index))) {
     throw refusal(`The index ${index} does not exist. Unset GIT_INDEX_FILE, or run the command again.`)
@@ -93,7 +103,7 @@ async function readStaged(usual: Git, index: string | undefined): Promise<Intake
     path,
     blob: mode.startsWith('100') ? id : null,
   }))
-  return intakeOf(git, await readChanges(git, ['--cached', commit, '--']), {
+  return intakeOf(git, await readChanges(git, { sides: ['--cached', commit], pathspecs }), {
     title: 'Staged changes',
     mode: 'local-review',
     revision: { commit, staged },
@@ -119,7 +129,8 @@ async function findPullRequest(git: Git, number: number): Promise<string | null>
   return null
 }
 
-async function readPullRequest(git: Git, number: number): Promise<Intake> {
+async function readPullRequest(scope: Scope, number: number): Promise<Intake> {
+  const { git } = scope
   const names = { title: `Pull request ${number}`, mode: `PR-${number}` }
   const head = await findPullRequest(git, number)
   if (head) {
@@ -128,7 +139,7 @@ async function readPullRequest(git: Git, number: number): Promise<Intake> {
       (await commitOf(git, `refs/pull/${number}/merge^1`)) ??
       (await defaultBase(git, 'Check the pull request out, and review it as a branch against its base.'))
     const ifNone = `No changes: pull request ${number} adds nothing to ${base}. If it was merged, review its diff.`
-    return readSinceFork(git, base, head, { ...names, ifNone })
+    return readSinceFork(scope, base, head, { ...names, ifNone })
   }
 
   const missing = `Pull request ${number} is not in this repository`
@@ -145,24 +156,37 @@ async function readPullRequest(git: Git, number: number): Promise<Intake> {
   return { ...intake, ...names, revision: { commit }, claim: about?.code === 0 ? about.stdout.toString() : undefined }
 }
 
-export async function readGit(
-  { cwd, target, index }: Omit<Extract<ReviewInput, { kind: 'git' }>, 'kind'>,
-  signal?: AbortSignal,
-): Promise<Intake> {
-  const git = await openRepository(cwd, signal)
-  if (!git) throw refusal(`${cwd} is not in a git repository. Choose a folder that is, or review the files themselves.`)
+type GitInput = Omit<Extract<ReviewInput, { kind: 'git' }>, 'kind'>
+
+async function readScope(scope: Scope, { target, index }: GitInput, place: string): Promise<Intake> {
   switch (target.kind) {
     case 'local':
-      return intakeOf(git, await readUncommitted(git), {
+      return intakeOf(scope.git, await readUncommitted(scope.git, scope.pathspecs), {
         title: 'Uncommitted changes',
         mode: 'local-review',
-        ifNone: `No changes: everything in ${git.folder} is committed. Review the branch, or the files themselves.`,
+        ifNone: `No changes: everything in ${place} is committed. Review the branch, or the files themselves.`,
       })
     case 'staged':
-      return readStaged(git, index)
+      return readStaged(scope, index)
     case 'branch':
-      return readBranch(git, target.base)
+      return readBranch(scope, target.base)
     case 'pr':
-      return readPullRequest(git, target.number)
+      return readPullRequest(scope, target.number)
   }
+}
+
+/** A `root` within the repository narrows the change to that folder, and paths then count from it. */
+export async function readGit(input: GitInput, signal?: AbortSignal, root?: string): Promise<Intake> {
+  const { cwd } = input
+  const git = await openRepository(cwd, signal)
+  if (!git) throw refusal(`${cwd} is not in a git repository. Choose a folder that is, or review the files themselves.`)
+  const real = root ? `${await realpath(root)}/` : ''
+  const prefix = real.startsWith(`${git.folder}/`) ? real.slice(git.folder.length + 1) : ''
+  const place = resolve(git.folder, prefix)
+  const intake = sift(await readScope({ git, pathspecs: prefix ? [`:(literal)${prefix}`] : [] }, input, place), 'found')
+  const within = <T extends Change>(changes: readonly T[]) =>
+    changes
+      .filter(({ path }) => path.startsWith(prefix))
+      .map((one) => renamed(one, (path) => path.slice(prefix.length)))
+  return { ...intake, root: place, prefix, files: within(intake.files), skipped: within(intake.skipped) }
 }

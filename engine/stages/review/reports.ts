@@ -2,6 +2,7 @@ import { isEqual, uniqWith } from 'es-toolkit'
 import { Allow, parse as parsePartialJson } from 'partial-json'
 import { z } from 'zod'
 import type { LookUp, Report } from '../../../shared/finding'
+import { inline } from '../../../shared/markdown'
 import { withoutMarks } from '../material/excerpt'
 import type { View } from '../material/view'
 import { placesOf } from './placing'
@@ -61,7 +62,7 @@ export async function reportsOf(
       pass: view.pass,
       agent: reviewer,
       tier: problem.tier,
-      title: problem.title.trim() || 'Untitled finding',
+      title: inline(problem.title).trim() || 'Untitled finding',
       file: file.path,
       ...place,
       piece: view.piece,

@@ -56,8 +56,8 @@ test('a saved chat answer with a diff is a change, and a README with the same te
 
 test('the skip rules and languages apply to a diff', async () => {
   const plan = await planPaste(['a.swift', 'yarn.lock', '.env', 'vendor/b.go'].map((path) => change(path)).join(''))
-  expect(plan.files).toMatchObject([{ path: 'a.swift', language: 'swift', domain: 'ios' }])
-  expect(plan.skipped.map(({ reason }) => reason)).toEqual(['lock file', 'may hold secrets', 'vendored code'])
+  expect(plan.files).toMatchObject([{ path: 'a.swift', language: 'swift', domain: 'ios' }, { path: '.env' }])
+  expect(plan.skipped.map(({ reason }) => reason)).toEqual(['lock file', 'vendored code'])
 })
 
 test('two patches to one file stay apart', async () => {

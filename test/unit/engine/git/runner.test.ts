@@ -7,7 +7,7 @@ import { addedLines, repository } from './support'
 
 /** A changed file, a touched one, and a program that only leaves a marker. */
 function withMarker() {
-  const made = repository({ '.gitattributes': '*.py diff=x filter=x=y\n', 'a.py': 'a\n', 'same.py': 's\n' })
+  const made = repository({ '.gitattributes': '*.py diff=x\nsame.py filter=x=y\n', 'a.py': 'a\n', 'same.py': 's\n' })
   made.write({ 'a.py': 'a\nb\n' })
   utimesSync(join(made.root, 'same.py'), 1, 1)
   const marker = join(made.outside, 'marker')

@@ -1,0 +1,56 @@
+import { uniqBy } from 'es-toolkit'
+import { lineOffsets, linesAt } from '../../../shared/lines'
+import type { Secret } from '../../../shared/source'
+import type { Span } from '../../workspace/splices'
+import type { RawFile } from '../intake'
+import { findSecrets, valuesIn } from './find'
+import { isForSecrets, isKeyStore, mayHoldSecrets } from './names'
+
+/** Every line and column stays where it is, and so do quotes and escapes, so that the code still parses. */
+function masked(text: string, spans: readonly Span[]): string {
+  const units = spans.length > 0 ? text.split('') : [text]
+  for (const { from, to } of spans) {
+    const hidden = text.slice(from, to).replace(/\\[nrt]|[^\s!-/:-@[-`{-~]/g, (unit) => (unit[1] ? unit : 'x'))
+    for (let at = from; at < to; at++) units[at] = hidden.charAt(at - from)
+  }
+  return units.join('')
+}
+
+async function maskFile(file: RawFile): Promise<RawFile | null> {
+  const { text, change, path, realPath = path } = file
+  const isMeantForThem = mayHoldSecrets(realPath)
+  const spansIn = async (text: string) => [...(await findSecrets(text)), ...(isMeantForThem ? valuesIn(text) : [])]
+  const spans = await spansIn(text)
+  const removed = []
+  for (const run of change?.removed ?? []) removed.push({ ...run, text: masked(run.text, await spansIn(run.text)) })
+  if (spans.length === 0 && removed.every((run, index) => run.text === change?.removed[index]?.text)) return null
+
+  const offsets = lineOffsets(text)
+  const isAdded = new Set(change?.added)
+  const placed = spans
+    .map((span): Secret => ({ ...linesAt(offsets, span), kind: span.kind ?? null }))
+    .filter(
+      ({ line, endLine }) =>
+        !change || isAdded.has(line) || isAdded.has(endLine) || (isAdded.has(line + 1) && line < endLine),
+    )
+  const recognised = placed.filter(({ kind }) => kind)
+  const unknown = isForSecrets(realPath) && file.status !== 'modified' ? placed.slice(0, 1) : []
+  const secrets = isKeyStore(realPath)
+    ? placed.slice(0, 1).map((secret) => ({ ...secret, kind: 'key store' }))
+    : recognised
+  return {
+    ...file,
+    change: change && { ...change, removed },
+    secrets: uniqBy(secrets.length > 0 ? secrets : unknown, ({ line }) => line),
+    // An edit to the masked text would not apply to the file, or would write the mask into it.
+    ...(spans.length > 0 && { text: masked(text, spans), adviceOnly: true, disk: undefined }),
+    ...(isMeantForThem && { whole: false }),
+  }
+}
+
+/** For each file that holds a secret, the file as models, reports and history may see it. Null for the others. */
+export async function maskSecrets(files: readonly RawFile[]): Promise<(RawFile | null)[]> {
+  const results = []
+  for (const file of files) results.push(await maskFile(file))
+  return results
+}
