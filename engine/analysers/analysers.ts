@@ -2,6 +2,7 @@ import { type ChildLimits, ChildWorker } from '../../platform/child/child-worker
 import { messageOf } from '../../shared/errors'
 import type { AnalyserOutput, Analysers, Analysis, Subject } from './analysis'
 import type { AnalyserTasks } from './child'
+import { applySilencers } from './silencing'
 
 const LIMITS: ChildLimits = { taskMs: 20_000, memoryBytes: 1024 * 2 ** 20 }
 const BIOME_LANGUAGES = new Set(['javascript', 'typescript', 'tsx', 'json', 'json with comments', 'css'])
@@ -29,8 +30,9 @@ export function createAnalysers(limits: Partial<ChildLimits> = {}): Analysers {
         failures.push(`${analyser} could not check ${subject.path}: ${messageOf(error)}`)
       }
     }
+    const matches = outputs.flatMap((output) => output?.matches ?? []).sort((a, b) => a.span.from - b.span.from)
     return {
-      matches: outputs.flatMap((output) => output?.matches ?? []).sort((a, b) => a.span.from - b.span.from),
+      ...applySilencers(subject.text, matches),
       defects: outputs[0]?.defects ?? [],
       parser: outputs[0]?.parser ?? 'none',
       failures,

@@ -38,6 +38,8 @@ export interface Defect {
 
 export interface Analysis {
   readonly matches: readonly RuleMatch[]
+  /** Those that a comment in the code turns off. */
+  readonly silenced?: readonly RuleMatch[]
   readonly defects: readonly Defect[]
   /**
    * `exact`: a syntax defect is a real error. `rough`: the grammar also rejects some valid code, but more defects

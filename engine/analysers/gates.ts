@@ -37,6 +37,11 @@ export function checkAnalysis(before: Analysed, after: Analysed): Rejection | nu
   // Mending the syntax lets the rules see what was there all along.
   if (defectsOf(after, 'syntax').length < defectsOf(before, 'syntax').length) return null
 
+  // An edit can also move code under a comment that was there, or take away the one that ends its reach.
+  if ((after.analysis.silenced?.length ?? 0) > (before.analysis.silenced?.length ?? 0)) {
+    return { gate: 'silence', reason: 'It puts code under a comment that silences a rule, and so hides the problem.' }
+  }
+
   const undefinedBefore = defectsOf(before, 'undefined-name').map(({ message }) => message)
   const unknown = defectsOf(after, 'undefined-name').find(({ message }) => !undefinedBefore.includes(message))
   if (unknown) return { gate: 'analyser', reason: `It uses a name that is not defined: ${unknown.message}` }

@@ -10,6 +10,9 @@ const PLACEHOLDER_IN_WORDS =
 const SILENCER =
   /\b(?:noqa|nosec|nolint|NOSONAR|biome-ignore|eslint-disable|oxlint-disable|swiftlint:disable|ast-grep-ignore|(?:type|pyright|ruff): ?(?:ignore|disable)|pylint: ?disable)\b|@ts-(?:ignore|nocheck|expect-error)|@SuppressWarnings|#!?\[allow\(/gi
 
+/** With its list of rules, since adding to the list silences as much as a new comment. */
+const SILENCER_WITH_RULES = new RegExp(`(?:${SILENCER.source}).*`, 'gi')
+
 const ASSERTION = /\b(?:assert\w*|expect|require\.\w+|XCTAssert\w*|should|t\.(?:Error|Fatal)f?)\b/g
 
 const TINY_LINES = 2
@@ -42,7 +45,11 @@ export const TEXT_CHECKS = ['Keeps the indentation', 'Leaves no placeholder', 'S
 export function checkText(
   whole: string,
   revised: string,
-  { mustBeTiny, mustKeepAssertions }: { mustBeTiny: boolean; mustKeepAssertions?: boolean },
+  {
+    mustBeTiny,
+    mustKeepAssertions,
+    places = 1,
+  }: { mustBeTiny: boolean; mustKeepAssertions?: boolean; places?: number },
 ): Rejection | null {
   const { before, after } = differingLines(toLf(whole), toLf(revised))
   const bare = (text: string) =>
@@ -58,7 +65,7 @@ export function checkText(
   const placeholder = introduced(PLACEHOLDER, before, after) ?? introduced(PLACEHOLDER_IN_WORDS, before, after)
   if (placeholder) return { gate: 'placeholder', reason: `It leaves a placeholder: ${placeholder}` }
 
-  const silencer = introduced(SILENCER, before, after)
+  const silencer = introduced(SILENCER, before, after) ?? introduced(SILENCER_WITH_RULES, before, after)
   if (silencer) return { gate: 'silence', reason: `It silences a rule with ${silencer}, and so hides the problem.` }
 
   const assertionsIn = (text: string) => text.match(ASSERTION)?.length ?? 0
@@ -66,8 +73,8 @@ export function checkText(
     return { gate: 'silence', reason: 'It takes an assertion out of a test, and so hides the problem.' }
   }
 
-  if (mustBeTiny && linesChanged(before, after) > TINY_LINES) {
-    return { gate: 'size', reason: `It changes more than ${TINY_LINES} lines, which is too much for a nit.` }
+  if (mustBeTiny && linesChanged(before, after) > TINY_LINES * places) {
+    return { gate: 'size', reason: `It changes more than ${TINY_LINES * places} lines, which is too much for a nit.` }
   }
   return null
 }
