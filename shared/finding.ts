@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit'
 import { z } from 'zod'
 import { LineRange } from './source'
 
@@ -107,14 +108,19 @@ export interface Finding extends Report {
   readonly rejections: readonly { readonly gate: string; readonly reason: string }[]
 }
 
-/** Of a merged finding, one report from each other file. */
-export const otherPlacesOf = <Place extends { readonly file: string }>({
-  file,
-  reports = [],
-}: {
-  readonly file: string
-  readonly reports?: readonly Place[]
-}): Place[] =>
-  reports.filter(
-    (report, at) => report.file !== file && reports.findIndex((other) => other.file === report.file) === at,
+type Merged = Pick<Report, 'file' | 'lines'> & { readonly reports?: readonly Report[] }
+
+/** Of a rule that matches several times in a finding's file, the reports at other lines than the finding's own. */
+export function repeatsOf({ file, lines, reports = [] }: Merged): Report[] {
+  const places = uniqBy(
+    reports.filter((report) => report.rule && report.file === file),
+    (report) => report.lines?.line,
   )
+  return places.length > 1 ? places.filter((report) => report.lines?.line !== lines?.line) : []
+}
+
+/** Of a merged finding: its rule's repeats, then one report from each other file. */
+export const otherPlacesOf = (finding: Merged): Report[] => [
+  ...repeatsOf(finding),
+  ...uniqBy(finding.reports ?? [], ({ file }) => file).filter(({ file }) => file !== finding.file),
+]

@@ -4,18 +4,25 @@ import { Confidence, LookUp, Tier, Verdict, Vote } from './finding'
 import { CheckResult } from './model'
 import { LineRange, Skipped } from './source'
 
-/** The result that programs read. A name here never changes; more may be added. */
-export const ResultFinding = z.object({
-  id: z.string(),
-  title: z.string(),
-  tier: Tier,
-  agent: z.string(),
+export const ResultPlace = z.object({
   file: z.string(),
   line: z.int().nullable(),
   end_line: z.int().nullable(),
   /** In a notebook: the cell's number and the line within it, both from 1. */
   cell: z.int().optional(),
   cell_line: z.int().optional(),
+})
+export type ResultPlace = z.infer<typeof ResultPlace>
+
+/** The result that programs read. A name here never changes; more may be added. */
+export const ResultFinding = z.object({
+  id: z.string(),
+  title: z.string(),
+  tier: Tier,
+  agent: z.string(),
+  ...ResultPlace.shape,
+  /** Where else it stands: repeats of its rule in the file, and reports of it in other files. */
+  other_places: z.array(ResultPlace.extend({ title: z.string() })).default([]),
   quote: z.string(),
   /** The change removes what is quoted, and `line` is where it stood. */
   removed: z.boolean(),

@@ -1,10 +1,9 @@
 import { describeLines, describeReading, linesThatAre } from '../../shared/coverage'
-import { otherPlacesOf } from '../../shared/finding'
-import type { ResultFinding, ReviewResult } from '../../shared/result'
+import type { ResultFinding, ResultPlace, ReviewResult } from '../../shared/result'
 import { placeOf } from '../../shared/words'
 
 /** "orders.py:12-13", or "prices.ipynb, cell 3, line 2". */
-export function placeInResult({ file, line, end_line, cell, cell_line }: ResultFinding): string {
+export function placeInResult({ file, line, end_line, cell, cell_line }: ResultPlace): string {
   if (cell !== undefined) return `${file}, cell ${cell}, line ${cell_line}`
   return placeOf({ file, lines: line === null ? null : { line, endLine: end_line ?? line } })
 }
@@ -21,8 +20,11 @@ export function describeCoverage({ coverage }: ReviewResult): string[] {
   ]
 }
 
-/** "Also at pay.py:3", for a finding that was merged across files. */
-export function describeOtherPlaces(finding: ResultFinding): string {
-  const places = otherPlacesOf(finding).map(({ file, line }) => (line === null ? file : `${file}:${line}`))
+/** "Also at pay.py:3". A repeat that has more to say than the finding's title, such as another name, gives its own. */
+export function describeOtherPlaces({ file, title, other_places }: ResultFinding): string {
+  const places = other_places.map((place) => {
+    const where = placeInResult({ ...place, end_line: place.line })
+    return place.file === file && place.title !== title ? `${where} (${place.title})` : where
+  })
   return places.length > 0 ? `Also at ${places.join(', ')}` : ''
 }

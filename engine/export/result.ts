@@ -2,8 +2,8 @@ import { mapValues, pick, sortBy } from 'es-toolkit'
 import { coverageOf } from '../../shared/coverage'
 import { revisedText } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
-import type { Finding } from '../../shared/finding'
-import type { ResultFinding, ReviewResult } from '../../shared/result'
+import { type Finding, otherPlacesOf, type Report } from '../../shared/finding'
+import type { ResultFinding, ResultPlace, ReviewResult } from '../../shared/result'
 import {
   confirmedFindings,
   editFor,
@@ -108,24 +108,26 @@ function placeInGit(
   return { file, lines: lines && source ? mapValues(lines, (line) => lineInGit(source, line)) : lines }
 }
 
-function cellOf({ plan }: ReviewState, { file, lines }: Finding): Pick<ResultFinding, 'cell' | 'cell_line'> {
+function cellOf({ plan }: ReviewState, { file, lines }: Report): Pick<ResultPlace, 'cell' | 'cell_line'> {
   if (!lines) return {}
   const start = plan?.files.find(({ path }) => path === file)?.cells?.findLast(({ line }) => line <= lines.line)
   return start ? { cell: start.cell, cell_line: lines.line - start.line + 1 } : {}
 }
 
+function resultPlace(state: ReviewState, report: Report): ResultPlace {
+  const { file, lines } = placeInGit(state, report)
+  return { file, line: lines?.line ?? null, end_line: lines?.endLine ?? null, ...cellOf(state, report) }
+}
+
 function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
-  const { id, title, tier, agent, file, quote, description, suggestion, pass } = finding
-  const { lines } = placeInGit(state, finding)
+  const { id, title, tier, agent, quote, description, suggestion, pass } = finding
   return {
     id,
     title,
     tier,
     agent,
-    file,
-    line: lines?.line ?? null,
-    end_line: lines?.endLine ?? null,
-    ...cellOf(state, finding),
+    ...resultPlace(state, finding),
+    other_places: otherPlacesOf(finding).map((report) => ({ ...resultPlace(state, report), title: report.title })),
     quote,
     removed: finding.removed ?? false,
     description,

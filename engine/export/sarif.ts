@@ -49,6 +49,19 @@ export function sarifOf(state: ReviewState): Log {
       : []
   }
 
+  const relatedLocation = (
+    { file: path, line, end_line, title }: ResultFinding['other_places'][number],
+    id: number,
+  ) => {
+    const file = files.get(path)
+    const region = line === null || file?.adviceOnly ? undefined : { startLine: line, endLine: end_line ?? line }
+    return {
+      id,
+      physicalLocation: { artifactLocation: artifactAt(file?.realPath ?? path), region },
+      message: message(title),
+    }
+  }
+
   const resultFor = (finding: ResultFinding): Result => {
     const { tier, title, description, suggestion, line, end_line, agent, verification, cell, cell_line } = finding
     const file = files.get(finding.file)
@@ -70,6 +83,7 @@ export function sarifOf(state: ReviewState): Log {
         paragraphs(title, where, description, describeOtherPlaces(finding), suggestion && `Fix: ${suggestion}`),
       ),
       locations: [{ physicalLocation: { artifactLocation, region } }],
+      relatedLocations: finding.other_places.length > 0 ? finding.other_places.map(relatedLocation) : undefined,
       fixes: edit && [
         {
           description: message(`Checked: ${edit.checks.join('; ')}`),

@@ -1,5 +1,5 @@
 import { upperFirst } from 'es-toolkit'
-import type { Finding } from '../../shared/finding'
+import { type Finding, otherPlacesOf } from '../../shared/finding'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import { count, LOOKED_FOR } from '../../shared/words'
 import { reviewerName } from '../review/wording'
@@ -35,6 +35,7 @@ interface FindingDetailProps {
 export function FindingDetail({ review, finding, editMark, actions }: FindingDetailProps) {
   const place = whereIs(finding, fileOf(review, finding.file))
   const reason = reasonFor(finding)
+  const otherPlaces = otherPlacesOf(finding)
   return (
     <article className="document" aria-label="Selected finding">
       <header className="section">
@@ -66,6 +67,16 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
       {(!finding.lines || finding.removed) && finding.quote && (
         <Section title={finding.removed ? 'Removed by the change' : 'Quoted, but not located in the submitted code'}>
           <pre className="snippet">{finding.quote}</pre>
+        </Section>
+      )}
+      {otherPlaces.length > 0 && (
+        <Section title={`Also at ${count(otherPlaces.length, 'other place')}`}>
+          {otherPlaces.map((report) => (
+            <div key={report.id} className="testimony">
+              <h3 className="small">{whereIs(report, fileOf(review, report.file))}</h3>
+              {report.quote && <pre className="snippet">{report.quote}</pre>}
+            </div>
+          ))}
         </Section>
       )}
       {finding.suggestion && (

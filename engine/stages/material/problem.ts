@@ -1,4 +1,4 @@
-import { otherPlacesOf, type Report } from '../../../shared/finding'
+import { otherPlacesOf, type Report, repeatsOf } from '../../../shared/finding'
 import { fenced, inline, labelled, paragraphs } from '../../../shared/markdown'
 
 /** A report by itself, or a finding with the reports that were merged into it. */
@@ -6,13 +6,23 @@ export type Claim = Report & { readonly reports?: readonly Report[] }
 
 const MOST_OTHER_PLACES = 3
 
+function describeRepeats(problem: Claim): string | false {
+  const lines = repeatsOf(problem).map(({ lines }) => lines?.line)
+  return (
+    lines.length > 0 &&
+    `The same rule also matches at ${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')} of the file as submitted. The problem is real if it holds at any one place, and fixed only when it is fixed at all of them.`
+  )
+}
+
 export const describeProblem = (problem: Claim): string =>
   paragraphs(
     `Title: ${inline(problem.title)}\nFile: ${inline(problem.file)}`,
     problem.quote && fenced(problem.quote),
     problem.removed && 'The change removes those lines.',
     labelled('How it fails', problem.description),
+    describeRepeats(problem),
     ...otherPlacesOf(problem)
+      .filter(({ file }) => file !== problem.file)
       .slice(0, MOST_OTHER_PLACES)
       .map(
         ({ file, quote }) =>

@@ -1,3 +1,4 @@
+import { groupBy } from 'es-toolkit'
 import { byFile } from '../../../shared/by-file'
 import type { EventBody } from '../../../shared/events'
 import { type Aside, byTier, type Finding } from '../../../shared/finding'
@@ -7,6 +8,7 @@ import { isSameProblem } from '../../triage/same-problem'
 import { changedLineCount, touchesChange, touchesEdit } from '../../workspace/changed-lines'
 import { findsBlockers } from '../review/roster'
 import { groupDuplicates } from './duplicates'
+import { joinRepeats } from './repeats'
 
 /** Under this many lines, nits are few enough to show with the rest. */
 const SMALL_CHANGE_LINES = 50
@@ -30,9 +32,16 @@ export async function reduce(
     section.push({ ...finding, aside })
     sections.set(aside?.kind, section)
   }
+  // With no model to show them to, a file's pieces mean nothing.
+  const pieces = hasFitModel(state) ? state.pieces : []
   // Those set aside for one reason are merged too, but are not worth a call.
   const groups = await Promise.all(
-    [...sections].map(([kind, section]) => (kind ? groupDuplicates(section) : group(section))),
+    [...sections].map(async ([kind, section]) => {
+      if (!kind) return joinRepeats(await group(section), pieces)
+      // Repeats join only under one reason, since restoring a finding undoes only its own dismissal.
+      const reasons = Object.values(groupBy(groupDuplicates(section), ([lead]) => JSON.stringify(lead?.aside)))
+      return reasons.flatMap((groups) => joinRepeats(groups, pieces))
+    }),
   )
   return groups.flat().flatMap(([lead, ...duplicates]): EventBody[] => {
     if (!lead) return []

@@ -46,10 +46,14 @@ export function ruleReport(
   }
 }
 
-/** The matches in a draft of the rule behind a finding: all of them, and those at the finding's place. */
+/** The matches in a draft of the rule behind a finding: all of them, and those at any of the finding's places. */
 export function matchesBehind(finding: Finding, draft: Draft, { matches }: Analysis) {
-  const report = finding.reports.find(({ rule }) => rule)
-  const all = matches.filter(({ rule }) => rule === report?.rule?.id)
-  const here = all.filter(({ span }) => report?.lines && gapBetween(submittedLines(draft, span), report.lines) === 0)
-  return { rule: report?.rule, all, here }
+  const reports = finding.reports.filter(({ rule, file }) => rule && file === finding.file)
+  const rule = reports[0]?.rule
+  const all = matches.filter((match) => match.rule === rule?.id)
+  const here = all.filter(({ span }) => {
+    const matched = submittedLines(draft, span)
+    return reports.some(({ lines }) => lines && gapBetween(matched, lines) === 0)
+  })
+  return { rule, all, here }
 }

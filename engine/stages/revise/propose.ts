@@ -1,6 +1,6 @@
 import { mapValues, uniq } from 'es-toolkit'
 import { applySplices, type Edit, type Rejection } from '../../../shared/edit'
-import type { Finding } from '../../../shared/finding'
+import { type Finding, repeatsOf } from '../../../shared/finding'
 import { toLf } from '../../../shared/lines'
 import type { SourceFile } from '../../../shared/source'
 import { type Analysed, analysisChecks, checkAnalysis } from '../../analysers/gates'
@@ -139,13 +139,14 @@ async function checkReplacements(
 async function analysersFix({ analyse }: Run, draft: Draft, finding: Finding): Promise<string | undefined> {
   if (!finding.reports.some(({ rule }) => rule)) return undefined
   const { all, here } = matchesBehind(finding, draft, (await analyse(draft.file, draft.text)).analysis)
-  const [first] = here
-  if (!first) return undefined
+  if (here.length === 0 || here.some(({ fix }) => !fix)) return undefined
+  const splices = here.flatMap(({ fix }) => fix ?? []).sort((a, b) => a.from - b.from)
+  if (splices.every(({ from }, at) => from > (splices[at - 1]?.to ?? -1))) return applySplices(draft.text, splices)
   let { text } = draft
-  for (const _ of here) {
-    // A fix moves what follows it, so the next match is found afresh; it has taken the place of the last.
+  for (const match of here.toReversed()) {
+    // These fixes meet, so each is found afresh. Going backwards, those still to come keep their turn.
     const { matches } = (await analyse(draft.file, text)).analysis
-    const fix = matches.filter(({ rule }) => rule === first.rule)[all.indexOf(first)]?.fix
+    const fix = matches.filter(({ rule }) => rule === match.rule)[all.indexOf(match)]?.fix
     if (!fix) return undefined
     text = applySplices(text, fix)
   }
@@ -155,7 +156,8 @@ async function analysersFix({ analyse }: Run, draft: Draft, finding: Finding): P
 async function passGates(run: Run, draft: Draft, task: EditTask, newText: string, passed: string[]): Promise<Proposal> {
   const { finding, repairs } = task
   const mustKeepAssertions = isTest(draft.file) && draft.file.path !== finding.file
-  const rejection = checkText(draft.text, newText, { mustBeTiny: finding.tier === 'NIT', mustKeepAssertions })
+  const places = 1 + repeatsOf(finding).length
+  const rejection = checkText(draft.text, newText, { mustBeTiny: finding.tier === 'NIT', mustKeepAssertions, places })
   if (rejection) return rejection
 
   // The faulty edit may itself have been absorbed since, by one that carries its findings.
@@ -175,8 +177,12 @@ async function passGates(run: Run, draft: Draft, task: EditTask, newText: string
     after,
     rejection: fault,
   } = await analyseChange(run, draft, change, (before, after) => {
+    // With several places, a match that remains is most likely one that the edit overlooked.
     const stillMatches =
-      rule?.certain && draft.file.path === finding.file && matchesIn(after) > matchesIn(before) - here.length
+      rule &&
+      (rule.certain || places > 1) &&
+      draft.file.path === finding.file &&
+      matchesIn(after) > matchesIn(before) - here.length
     return (
       checkAnalysis(before, after) ??
       (stillMatches ? { gate: 'analyser', reason: `The rule ${rule.id} still matches after it.` } : null)

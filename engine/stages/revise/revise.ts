@@ -1,5 +1,5 @@
 import { noop, uniqBy } from 'es-toolkit'
-import type { Finding } from '../../../shared/finding'
+import { type Finding, repeatsOf } from '../../../shared/finding'
 import { confirmedFindings, findingsThatAre, verificationOf } from '../../../shared/state'
 import { THOUGHT_SHARES, type ThoughtBudget } from '../../inference/thought-budget'
 import { type Change, fits } from '../../workspace/draft'
@@ -157,7 +157,7 @@ async function fixedAlready(
   if (!rival) return null
 
   let isFixed = false
-  if (finding.rule?.certain) {
+  if (finding.rule?.certain || repeatsOf(finding).length > 0) {
     isFixed = matchesBehind(finding, draft, (await run.analyse(draft.file, draft.text)).analysis).here.length === 0
   } else if (isTrusted(run)) {
     const outcome = await run.client.ask(view, {
