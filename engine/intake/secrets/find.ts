@@ -1,12 +1,16 @@
 import { lintSource } from '@secretlint/core'
+import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
-import { words } from 'es-toolkit'
+import { noop, words } from 'es-toolkit'
 import type { Span } from '../../workspace/splices'
 
 export interface FoundSecret extends Span {
   /** In words, such as "github token". */
   readonly kind: string
 }
+
+// It has no switch, and searches all its earlier marks at each new one: minutes for a thousand files.
+secretLintProfiler.mark = noop
 
 const CONFIG = { rules: [{ id: 'recommended', rule: creator }] }
 const SHORTEST_SECRET = 8
