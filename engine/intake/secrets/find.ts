@@ -45,6 +45,7 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
     return Object.values(data)
       .filter((value) => typeof value === 'string')
       .filter((value) => value.length >= SHORTEST_SECRET && !/\s/.test(value) && !MADE_UP_LOGIN.test(value))
+      .filter((value) => !/x{4}|0{8}|example/i.test(value))
       .flatMap((value) => occurrencesOf(value, text).map((span) => ({ ...span, kind })))
   })
   return [...spansOf(PRIVATE_KEY, text).map((span) => ({ ...span, kind: 'private key' })), ...known]

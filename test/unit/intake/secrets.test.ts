@@ -67,6 +67,7 @@ test('a secret that is removed, or was there before, is masked and is no finding
 test.each([
   ['.npmrc', 'save-exact=true\n//packages.shop.dev/:_authToken=$TOKEN\n'],
   ['.env.example', 'DB_PASSWORD=choose-one\n'],
+  ['hook.js', `const example = 'https://hooks.slack.com/${'services'}/T0000/B0000/XXXXXXXX'\n`],
   ['ca.pem', '-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n'],
   ['db.py', 'A = "postgres://shop:hunter2hunter2@localhost/db"\nB = f"postgres://{user}:{word}@db.shop.dev/db"\n'],
   ['pem.py', 'HEAD = "-----BEGIN PRIVATE KEY-----"\nis_key = text.startswith(HEAD)\n'],
