@@ -14,10 +14,11 @@ const MOST_REMEMBERED = 1000
 export function analysing(analysers: Analysers, signal = new AbortController().signal): Analyse {
   const known = new QuickLRU<string, Promise<Analysis>>({ maxSize: MOST_REMEMBERED })
   return async (file, text) => {
-    const { path, language, domain, whole } = file
+    const { path, language, domain, whole, targets } = file
     const key = createHash('sha256').update(`${path}\0${text}`).digest('base64')
     const analysis =
-      known.get(key) ?? analysers.analyse({ path, text: codeOnly(file, text), language, domain, whole }, signal)
+      known.get(key) ??
+      analysers.analyse({ path, text: codeOnly(file, text), language, domain, whole, targets }, signal)
     known.set(key, analysis)
     return { text, analysis: await analysis }
   }

@@ -4,7 +4,7 @@ import type { SourceFile } from '../../shared/source'
 import type { Span } from '../workspace/splices'
 
 /** Spans count UTF-16 units in this very `text`, whatever its line ends and indentation. */
-export type Subject = Pick<SourceFile, 'path' | 'text' | 'language' | 'domain'> & {
+export type Subject = Pick<SourceFile, 'path' | 'text' | 'language' | 'domain' | 'targets'> & {
   /** An entire file, not a paste or an excerpt, so a syntax error in it is a finding. */
   readonly whole?: boolean
 }

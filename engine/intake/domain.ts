@@ -17,6 +17,8 @@ const LANGUAGE_DOMAINS: Readonly<Record<string, Domain>> = {
   scss: 'web',
 }
 
+const SWIFT_SERVER = /^import (Vapor|Hummingbird|Fluent)\b/m
+
 /** Terms that are rare outside the field. A shop also has orders and prices, so those do not count. */
 const TRADING_TERMS =
   /\b(backtest\w*|sharpe|sortino|drawdown|slippage|ohlcv?|pnl|tickers?|portfolio|stop loss|take profit|candles?|vwap|bps|basis points|trading|trades|equity|broker\w*|rebalanc\w+|crossover|pct change|position siz\w+|market (?:hours|open|close)|yfinance|ccxt|backtrader|alpaca|nyse|nasdaq)\b/g
@@ -31,6 +33,7 @@ function distinctTerms(text: string, terms: RegExp): number {
 export function domainOf({ text, language, kind }: Pick<SourceFile, 'text' | 'language' | 'kind'>, task = ''): Domain {
   const all = `${task}\n${text}`
   if (kind === 'prose') return distinctTerms(all, VC_TERMS) >= 3 ? 'vc' : 'general'
+  if (language === 'swift' && SWIFT_SERVER.test(text)) return 'general'
   const byLanguage = LANGUAGE_DOMAINS[language] ?? 'general'
   const isInterface = byLanguage === 'ios' || (byLanguage === 'web' && !['javascript', 'typescript'].includes(language))
   return !isInterface && distinctTerms(all, TRADING_TERMS) >= 2 ? 'trading' : byLanguage

@@ -6,8 +6,8 @@ import { dataFolder } from '../../platform/data-folder'
 import { Unreadable } from '../../shared/errors'
 import { toLf } from '../../shared/lines'
 import type { ReviewRequest } from '../../shared/request'
-import type { ProjectContext, Skipped } from '../../shared/source'
-import { readFacts } from './facts'
+import type { ProjectContext, Skipped, SourceFile } from '../../shared/source'
+import { readFacts, targetsReader } from './facts'
 import { readTextFile } from './read-file'
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md', 'REVIEW.md']
@@ -104,3 +104,15 @@ export async function readProject(
 }
 
 export const topOf = (root: string, prefix: string): string => resolve(root, prefix.replace(/[^/]+/g, '..'))
+
+/** The files, with their deployment targets on those in Swift. */
+export function withTargets(root: string | null, files: readonly SourceFile[], prefix = ''): Promise<SourceFile[]> {
+  const targetsOf = root === null ? null : targetsReader(topOf(root, prefix))
+  return Promise.all(
+    files.map(async (file) => {
+      const targets =
+        file.language === 'swift' && (await targetsOf?.(foldersDownTo(prefix + (file.realPath ?? file.path))))
+      return targets ? { ...file, targets } : file
+    }),
+  )
+}

@@ -11,7 +11,7 @@ import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
-import { readProject, topOf } from './project'
+import { readProject, topOf, withTargets } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
 import { readPaste } from './text'
@@ -48,7 +48,7 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   return {
     title: intake.title,
     mode: request.mode ?? intake.mode,
-    files,
+    files: await withTargets(project.root, files, prefix),
     skipped: uniqBy([...skipped, ...intake.skipped], ({ path, unread }) => `${unread} ${path}`),
     claim: intake.claim?.trim().slice(0, LONGEST_CLAIM) || undefined,
     project: { ...project, ...(intake.revision && { revision: intake.revision }) },

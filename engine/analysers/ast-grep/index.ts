@@ -4,6 +4,7 @@ import { type Grammar, LEAF, parseTree } from '../../workspace/syntax-tree'
 import type { AnalyserOutput, Analysis, Defect, RuleMatch, Subject } from '../analysis'
 import { IOS_RULES } from './ios'
 import { IOS_API_RULES } from './ios-apis'
+import { IOS_FORCED_RULES } from './ios-forced'
 import { isKind, spanOf } from './nodes'
 import { PYTHON_RULES } from './python'
 import type { Rule } from './rule'
@@ -15,7 +16,7 @@ const WEB = [...WEB_RULES, ...WEB_LEAK_RULES]
 
 /** `none` where Ruff or Biome has the better parser. */
 const SUPPORT: Readonly<Record<Grammar, { parser: Analysis['parser']; rules: readonly Rule[] }>> = {
-  swift: { parser: 'weak', rules: [...IOS_RULES, ...IOS_API_RULES] },
+  swift: { parser: 'weak', rules: [...IOS_FORCED_RULES, ...IOS_RULES, ...IOS_API_RULES] },
   python: { parser: 'none', rules: PYTHON_RULES },
   TypeScript: { parser: 'none', rules: WEB },
   Tsx: { parser: 'none', rules: WEB },
@@ -33,15 +34,15 @@ export async function analyseWithAstGrep(subject: Subject): Promise<AnalyserOutp
   const trading = tree.grammar === 'python' && subject.domain === 'trading' ? TRADING_RULES : []
   return {
     matches: [...rules, ...trading]
-      .flatMap((rule) => matchesOf(rule, tree.root))
+      .flatMap((rule) => matchesOf(rule, tree.root, subject))
       .sort((a, b) => a.span.from - b.span.from),
     defects: parser === 'none' ? [] : syntaxDefects(tree.root),
     parser,
   }
 }
 
-function matchesOf({ id, find, ...advice }: Rule, root: SgNode): RuleMatch[] {
-  return uniqBy(find(root), ({ span }) => `${span.from}-${span.to}`).map((hit) => ({
+function matchesOf({ id, find, ...advice }: Rule, root: SgNode, subject: Subject): RuleMatch[] {
+  return uniqBy(find(root, subject), ({ span }) => `${span.from}-${span.to}`).map((hit) => ({
     ...advice,
     ...hit.advice,
     rule: `ast-grep/${id}`,

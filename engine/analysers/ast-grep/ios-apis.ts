@@ -1,7 +1,9 @@
 import type { SgNode } from '@ast-grep/napi'
+import type { Subject } from '../analysis'
 import { DEPRECATIONS, IOS_26_NAMES } from './ios-api-names'
 import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
+import { runsOnIos } from './swift-builds'
 import { modifiersOf, nameOf } from './swift-nodes'
 
 /** Enough to hold a call's arguments. */
@@ -73,13 +75,20 @@ const isFallback = (node: SgNode) =>
         conditionsOf(around).some((check) => isNegated(check) !== isInElse(node, around)),
     )
 
-function deprecatedUses(root: SgNode): Hit[] {
+/** The oldest iOS that can run `node`; undefined if the deployment target is not known. */
+const oldestIos = (node: SgNode, { targets }: Subject) =>
+  targets?.iOS ? Math.max(Number.parseInt(targets.iOS, 10), guaranteedVersion(node)) : undefined
+
+const isInDeprecated = (node: SgNode) =>
+  node.ancestors().some((around) => /@available\([^)]*\b(deprecated|obsoleted)\b/.test(modifiersOf(around)))
+
+function deprecatedUses(root: SgNode, subject: Subject): Hit[] {
   const text = root.text()
   const start = spanOf(root).from
   return borrowedNames(root).flatMap((name) => {
     const word = name.text()
     const entry = DEPRECATIONS.find((deprecation) => deprecation.name === word)
-    if (!entry) return []
+    if (!entry || (entry.renamed && subject.whole)) return []
     const { from, to } = spanOf(name)
     if (Boolean(entry.member) !== (text[from - start - 1] === '.')) return []
     // A link's own arguments, and not those of what follows it.
@@ -87,10 +96,11 @@ function deprecatedUses(root: SgNode): Hit[] {
       word === 'NavigationLink'
         ? textOf(childOf(name.next(), 'value_arguments'))
         : text.slice(to - start, to - start + LOOK_AHEAD)
-    if (entry.followedBy?.test(after) === false || isFallback(name)) return []
+    if (entry.followedBy?.test(after) === false || isFallback(name) || isInDeprecated(name)) return []
+    if (!runsOnIos(name, subject) || (oldestIos(name, subject) ?? entry.from) < entry.from) return []
     const advice = {
       title: `\`${word}\` is deprecated${entry.followedBy && !entry.member ? ' in this form' : ''}`,
-      how: `Use ${entry.use}.`,
+      how: `Use ${entry.use} (iOS ${entry.from} and later).`,
     }
     // Any type may have a member of the same name.
     return { span: { from, to }, advice: entry.member ? { ...advice, tier: 'NIT' as const, certain: false } : advice }
@@ -119,12 +129,21 @@ export const IOS_API_RULES: readonly Rule[] = [
     title: 'iOS 26 API is used without an availability check',
     why: 'It does not exist before iOS 26, so the app does not build for an earlier deployment target.',
     how: 'Put it under `if #available(iOS 26, *)` with a fallback, or mark the declaration `@available(iOS 26, *)`.',
-    find: (root) =>
+    find: (root, subject) =>
       borrowedNames(root)
-        .filter((name) => (IOS_26_NAMES.has(name.text()) || isGlassButtonStyle(name)) && guaranteedVersion(name) < 26)
+        .filter(
+          (name) =>
+            (IOS_26_NAMES.has(name.text()) || isGlassButtonStyle(name)) &&
+            (oldestIos(name, subject) ?? guaranteedVersion(name)) < 26 &&
+            runsOnIos(name, subject),
+        )
         .map((name) => ({
           ...hitAt(name),
-          advice: { title: `\`${name.text()}\` needs iOS 26 and has no availability check` },
+          advice: {
+            title: `\`${name.text()}\` needs iOS 26 and has no availability check`,
+            // With no target to go by, the app may well be for iOS 26 alone.
+            tier: subject.targets ? 'BLOCKER' : 'SUGGESTION',
+          },
         })),
   },
 ]

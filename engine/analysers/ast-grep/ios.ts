@@ -3,16 +3,11 @@ import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './node
 import type { Hit, Rule } from './rule'
 import { calledName, inheritedBy, isClass, isStoredVar, membersOf, modifiersOf, nameOf } from './swift-nodes'
 
-/** Built from literals alone, so it fails on the first run or never. */
-const FROM_LITERAL =
-  /\b(URL|URLComponents|UUID|TimeZone|Decimal|UIImage|UIColor|NSRegularExpression|Regex)\(\s*(\w+:\s*)?(#"[^\n]*"#|"([^"\\]|\\[^(])*")\s*\)$|\.data\(using:\s*\.utf8\)$/
 const SYNCHRONISES = /lock\b|Lock|Mutex|mutex|[qQ]ueue|[sS]emaphore|Atomic|objc_sync_enter/
 const HOPS_TO_MAIN = /MainActor|DispatchQueue\.main|(RunLoop|OperationQueue)\.main/
 /** These keep their closure until they are cancelled. */
 const KEEPS_CLOSURE =
   /^(sink|scheduledTimer|Timer|addObserver|addPeriodicTimeObserver|addBoundaryTimeObserver|observe|setEventHandler|addSnapshotListener)$/
-
-const isOneLine = (node: SgNode) => node.range().start.line === node.range().end.line
 
 const classesIn = (root: SgNode) => allOf(root, 'class_declaration').filter(isClass)
 
@@ -24,32 +19,10 @@ const hitAtHeading = (type: SgNode): Hit => ({
 const extensionsOf = (type: SgNode, root: SgNode) =>
   allOf(root, 'class_declaration').filter((other) => childOf(other, 'extension') && nameOf(other) === nameOf(type))
 
-/** `x != nil ? x! : y`, or `x!` under `if x != nil`. */
-function isCheckedForNil(unwrap: SgNode): boolean {
-  const check = `${unwrap.text().slice(0, -1)} != nil`
-  return unwrap.ancestors().some((around) => {
-    if (!isKind(around, 'if_statement', 'ternary_expression')) return false
-    const otherwise = childOf(around, 'else', ':')
-    const condition = around.text().slice(0, spanOf(childOf(around, '{', '?') ?? unwrap).from - spanOf(around).from)
-    return (
-      ` ${condition}`.includes(` ${check}`) &&
-      !condition.includes('||') &&
-      (!otherwise || spanOf(unwrap).from < spanOf(otherwise).from)
-    )
-  })
-}
-
-function forceUnwraps(root: SgNode): Hit[] {
-  return allOf(root, 'postfix_expression').flatMap((unwrap) => {
-    const bang = childOf(unwrap, 'bang')
-    if (!bang || textOf(bang) === '' || FROM_LITERAL.test(textOf(unwrap.child(0))) || isCheckedForNil(unwrap)) return []
-    return hitAt(isOneLine(unwrap) ? unwrap : bang)
-  })
-}
-
 function isInClass(node: SgNode, root: SgNode): boolean {
   const type = enclosing(node, 'class_declaration')
-  if (!type) return false
+  // The app's delegate is never freed anyway.
+  if (!type || nameOf(type) === 'AppDelegate') return false
   if (!childOf(type, 'extension')) return isClass(type) || childOf(type, 'actor') !== undefined
   return (
     /(Controller|ViewModel|Manager)$/.test(nameOf(type)) ||
@@ -143,9 +116,10 @@ function ownedObservedObjects(root: SgNode): Hit[] {
 function isStrongDelegate(property: SgNode): boolean {
   const type = textOf(childOf(property, 'type_annotation'))
   return (
-    /^(delegate|dataSource|\w+Delegate)$/.test(nameOf(property)) &&
+    // One with a longer name is mostly a helper that the class makes and must keep alive.
+    /^(delegate|dataSource)$/.test(nameOf(property)) &&
     isStoredVar(property) &&
-    /(Delegate|DataSource|Protocol)\)?[?!]?$/.test(type) &&
+    /(Delegate|DataSource|Protocol)\)?[?!]$/.test(type) &&
     !childOf(property, 'call_expression') &&
     !/\b(weak|unowned|static)\b|@\w*(Adaptor|Environment)/.test(modifiersOf(property))
   )
@@ -156,6 +130,8 @@ function onlyClaimsSendable(type: SgNode, root: SgNode): boolean {
   return (
     parts.some((part) => part.children().some((child) => child.text() === '@unchecked')) &&
     !/@MainActor\b/.test(modifiersOf(type)) &&
+    // A subclass of `Operation` has to restate the conformance.
+    !inheritedBy(type).some((name) => name.endsWith('Operation')) &&
     membersOf(type, 'property_declaration').some((p) => isStoredVar(p) && !/@MainActor\b/.test(modifiersOf(p))) &&
     !parts.some((part) =>
       allOf(part, 'simple_identifier', 'type_identifier').some((name) => SYNCHRONISES.test(name.text())),
@@ -163,42 +139,7 @@ function onlyClaimsSendable(type: SgNode, root: SgNode): boolean {
   )
 }
 
-const forced = (root: SgNode, kind: string) => allOf(root, kind).filter((operator) => operator.text().endsWith('!'))
-
 export const IOS_RULES: readonly Rule[] = [
-  {
-    id: 'force-unwrap',
-    tier: 'BLOCKER',
-    certain: false,
-    title: 'Force unwrap crashes when the value is nil',
-    why: '`!` on nil stops the app at once, and nothing can catch it.',
-    how: 'Unwrap with `guard let` or `if let` and handle nil, or give a default with `??`.',
-    find: forceUnwraps,
-  },
-  {
-    id: 'force-try',
-    tier: 'BLOCKER',
-    certain: false,
-    title: '`try!` crashes when the call throws',
-    why: 'Any error, such as bad data or a missing file, stops the app instead of being handled.',
-    how: 'Use `try` and pass the error on, or catch it with `do`/`catch`.',
-    find: (root) =>
-      forced(root, 'try_operator')
-        .filter((operator) => !FROM_LITERAL.test(textOf(operator.parent())))
-        .map(hitAt),
-  },
-  {
-    id: 'force-cast',
-    tier: 'BLOCKER',
-    certain: false,
-    title: 'Forced cast crashes when the value has another type',
-    why: '`as!` stops the app if the value is not of the type named.',
-    how: 'Cast with `as?` in a `guard let`, and handle the other case.',
-    find: (root) =>
-      forced(root, 'as_operator')
-        .filter((operator) => !/\b(dequeueReusable\w+\(|(mutableC|c)opy\(\)$)/.test(textOf(operator.prev())))
-        .map(hitAt),
-  },
   {
     id: 'missing-main-actor',
     tier: 'BLOCKER',

@@ -1,7 +1,7 @@
 import type { SgNode } from '@ast-grep/napi'
 import type { Splice } from '../../../shared/edit'
 import type { Span } from '../../workspace/splices'
-import type { Advice } from '../analysis'
+import type { Advice, Subject } from '../analysis'
 
 export interface Hit {
   readonly span: Span
@@ -12,5 +12,5 @@ export interface Hit {
 
 export interface Rule extends Advice {
   readonly id: string
-  find(root: SgNode): readonly Hit[]
+  find(root: SgNode, subject: Subject): readonly Hit[]
 }

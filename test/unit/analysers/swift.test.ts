@@ -1,0 +1,97 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { analyseWithAstGrep } from '../../../engine/analysers/ast-grep'
+import { withTargets } from '../../../engine/intake/project'
+
+const FILE = { path: 'App/A.swift', language: 'swift', domain: 'ios', kind: 'code', whole: true } as const
+const tiersIn = async (text, more = {}) =>
+  (await analyseWithAstGrep({ ...FILE, text, ...more })).matches.map(({ tier }) => tier)
+const inFunction = (body) => `func f() {\n${body}\n}`
+
+test.each([
+  'let a = try! JSONDecoder().decode(A.self, from: data)',
+  'let (_, response) = try await session.data(from: url)\nlet http = response as! HTTPURLResponse',
+  'session.dataTask(with: url) { data, _, _ in\nuse(data!)\n}',
+  'let all = try decoder.decode([A].self, from: data)\nlet kept = all.filter(isGood)\nuse(kept.first!)',
+  'let age = Int(field.text ?? "")!',
+  'let name = UserDefaults.standard.string(forKey: "name")!',
+  'let id = json["id"] as! Int',
+])('forcing outside data is a blocker: %s', async (body) =>
+  expect(await tiersIn(inFunction(body))).toEqual(['BLOCKER']),
+)
+
+test.each([
+  'use(laps.min()!)',
+  'use(1 + Int(count)!)',
+  'try! context.save()',
+  'if !other.isEmpty { use(laps.first!) }',
+  'if laps.isEmpty { use(laps.first!) }',
+  'if !laps.isEmpty { log() }\nuse(laps.first!)',
+  'if !laps.isEmpty || isForced { use(laps.first!) }',
+  'if laps.isEmpty { log() }\nuse(laps.first!)',
+  'use(laps.isEmpty ? laps.first! : 0)',
+  'use(!laps.isEmpty ? 0 : laps.first!)',
+])('forcing what can fail is a suggestion: %s', async (body) =>
+  expect(await tiersIn(inFunction(body))).toEqual(['SUGGESTION']),
+)
+
+test.each([
+  'guard x == nil || x! > 1 else { return }',
+  'let a = x != nil && x!.isReady',
+  'let a = x == nil ? 0 : x!',
+  'guard x != nil else { return }\nuse(x!)',
+  'if x == nil { x = X() }\nuse(x!)',
+  'if x == nil { log() } else { use(x!) }',
+  'if laps.isEmpty { return }\nuse(laps.last!)',
+  'if laps.count == 1, laps.first!.isBest { log() }',
+  'laps.append(1)\nuse(laps.last!)',
+  'let u: URL = .init(string: "https://example.com")!',
+  'let address = "https://example.com"\nuse(URL(string: address)!)',
+  'let url = Bundle.main.url(forResource: name, withExtension: "json")!\nlet data = try! Data(contentsOf: url)',
+  '#if DEBUG\nuse(laps.first!)\n#endif',
+])('forcing what is checked or built in is left, even in a paste: %s', async (body) =>
+  expect(await tiersIn(inFunction(body), { whole: false })).toEqual([]),
+)
+
+test('a value of unknown origin, or a renamed modifier, is raised in a paste alone', async () => {
+  expect(await tiersIn('window!.show()\nA().foregroundColor(.red)')).toEqual([])
+  expect(await tiersIn('window!.show()\nA().foregroundColor(.red)', { whole: false })).toEqual(['SUGGESTION', 'NIT'])
+})
+
+test('tests and previews may crash', async () => {
+  const code = 'use(laps.first!)'
+  expect(await tiersIn(code, { path: 'AppTests/Images.swift' })).toEqual([])
+  expect(await tiersIn(`import Testing\n${code}`)).toEqual([])
+  expect(await tiersIn(`#Preview { ${code} }\nstruct P: PreviewProvider { var a: A { ${code} } }`)).toEqual([])
+})
+
+test.each([
+  ['A().glassEffect()', { iOS: '17.0' }, ['BLOCKER']],
+  ['A().glassEffect()', undefined, ['SUGGESTION']],
+  ['A().glassEffect()', { iOS: '26' }, []],
+  ['A().navigationSubtitle("a")', { macOS: '14' }, []],
+  ['import AppKit\nA().navigationSubtitle("a")', { iOS: '17' }, []],
+  ['#if os(macOS) || os(tvOS)\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
+  ['#if os(iOS)\nA()\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
+  ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['BLOCKER']],
+  ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['BLOCKER']],
+  ['NavigationView { A() }', { iOS: '15.4' }, []],
+  ['NavigationView { A() }', { iOS: '16' }, ['SUGGESTION']],
+  ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['SUGGESTION']],
+])('%j built for %j gives %j', async (text, targets, tiers) => expect(await tiersIn(text, { targets })).toEqual(tiers))
+
+test('a file has the targets of its nearest manifest', async () => {
+  const root = mkdtempSync(join(tmpdir(), 'targets-'))
+  onTestFinished(() => rmSync(root, { recursive: true }))
+  for (const [path, text] of [
+    ['A.xcodeproj/project.pbxproj', 'IPHONEOS_DEPLOYMENT_TARGET = 17.2;'],
+    ['Tool/Package.swift', 'platforms: [.macOS(.v14)]'],
+  ]) {
+    mkdirSync(dirname(join(root, path)))
+    writeFileSync(join(root, path), text)
+  }
+  const files = ['App/A.swift', 'Tool/Sources/B.swift'].map((path) => ({ ...FILE, path, text: '' }))
+  expect((await withTargets(root, files)).map(({ targets }) => targets)).toEqual([{ iOS: '17.2' }, { macOS: '14' }])
+})
