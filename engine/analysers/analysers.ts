@@ -2,6 +2,7 @@ import { type ChildLimits, ChildWorker } from '../../platform/child/child-worker
 import { messageOf } from '../../shared/errors'
 import type { AnalyserOutput, Analysers, Analysis, Subject } from './analysis'
 import type { AnalyserTasks } from './child'
+import { weighInTests } from './in-tests'
 import { applySilencers } from './silencing'
 
 const LIMITS: ChildLimits = { taskMs: 20_000, memoryBytes: 1024 * 2 ** 20 }
@@ -32,7 +33,10 @@ export function createAnalysers(limits: Partial<ChildLimits> = {}): Analysers {
     }
     const matches = outputs.flatMap((output) => output?.matches ?? []).sort((a, b) => a.span.from - b.span.from)
     return {
-      ...applySilencers(subject.text, matches),
+      ...applySilencers(
+        subject.text,
+        matches.map((match) => weighInTests(subject, match)),
+      ),
       defects: outputs[0]?.defects ?? [],
       parser: outputs[0]?.parser ?? 'none',
       failures,

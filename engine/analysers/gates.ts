@@ -7,6 +7,9 @@ export interface Analysed {
   readonly analysis: Analysis
 }
 
+/** Mostly nits in an author's code, but the cheapest way for an edit to seem a fix. */
+const HIDES_ERRORS = /^ruff\/(E722|S110|S112)$/
+
 const defectsOf = ({ analysis }: Analysed, kind: Defect['kind']) =>
   analysis.defects.filter((defect) => defect.kind === kind)
 
@@ -47,7 +50,9 @@ export function checkAnalysis(before: Analysed, after: Analysed): Rejection | nu
   if (unknown) return { gate: 'analyser', reason: `It uses a name that is not defined: ${unknown.message}` }
 
   const [had = {}, has = {}] = [before, after].map(({ analysis }) => countBy(analysis.matches, ({ rule }) => rule))
-  const added = after.analysis.matches.find(({ rule, tier }) => tier !== 'NIT' && (has[rule] ?? 0) > (had[rule] ?? 0))
+  const added = after.analysis.matches.find(
+    ({ rule, tier }) => (tier !== 'NIT' || HIDES_ERRORS.test(rule)) && (has[rule] ?? 0) > (had[rule] ?? 0),
+  )
   return added ? { gate: 'analyser', reason: `It adds a problem: ${added.title} (${added.rule}).` } : null
 }
 

@@ -7,6 +7,9 @@ export interface Rule<Site> extends Advice {
   readonly weigh?: (site: Site) => Partial<Omit<Rule<Site>, 'weigh'>> | null
 }
 
+/** For a match that is true, but seldom does harm as it stands. */
+export const NIT = { tier: 'NIT' } as const
+
 export function adviceAt<Site>({ weigh, ...rule }: Rule<Site>, site: Site): Omit<Rule<Site>, 'weigh'> | null {
   const changes = weigh ? weigh(site) : {}
   return changes && { ...rule, ...changes }

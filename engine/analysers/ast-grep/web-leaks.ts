@@ -43,6 +43,13 @@ interface Effect {
   readonly cleanUp: readonly SgNode[] | null
 }
 
+/** The platform's own calls. A helper of the same name takes the target first, and returns its own clean-up. */
+function returnsNoCleanUp(call: SgNode): boolean {
+  const name = isKind(call, 'call_expression') ? calleeName(call) : ''
+  if (name !== 'addEventListener') return name === 'setInterval'
+  return receiverOf(call) !== undefined || isKind(argumentsOf(call)[0], 'string')
+}
+
 function hookEffect(setUp: SgNode, root: SgNode): Effect {
   const body = fieldOf(setUp, 'body')
   const returned = isKind(body, 'statement_block')
@@ -51,11 +58,7 @@ function hookEffect(setUp: SgNode, root: SgNode): Effect {
         .flatMap(partsOf)
     : [body].flatMap((value) => value ?? [])
   const functions = returned
-    .filter(
-      (value) =>
-        value.text() !== 'undefined' &&
-        !/^(addEventListener|setInterval)$/.test(isKind(value, 'call_expression') ? calleeName(value) : ''),
-    )
+    .filter((value) => value.text() !== 'undefined' && !returnsNoCleanUp(value))
     .map((value) => (isKind(value, ...FUNCTIONS) ? [value] : functionsNamed(value.text(), root)))
   return {
     setUp,

@@ -27,7 +27,8 @@ function ingredients(node: SgNode, root: SgNode): (SgNode | undefined)[] | undef
     case 'ternary_expression':
       return partsOf(node).slice(1)
     case 'member_expression':
-      return textOf(fieldOf(node, 'property')) === 'length' ? [] : undefined
+      // An element's own markup was escaped when it was serialised.
+      return /^(length|innerHTML|outerHTML)$/.test(textOf(fieldOf(node, 'property'))) ? [] : undefined
     case 'call_expression':
       return MAKES_SAFE.test(calleeName(node)) ? [] : undefined
     case 'identifier': {
@@ -120,7 +121,7 @@ export const WEB_RULES: readonly Rule[] = [
   },
   {
     id: 'heavy-import',
-    tier: 'SUGGESTION',
+    tier: 'NIT',
     certain: false,
     title: 'A heavy library is imported whole',
     why: 'Bundlers cannot drop the unused parts of this library, so every visitor downloads all of it.',

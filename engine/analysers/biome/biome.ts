@@ -1,7 +1,8 @@
 import { Lang, parse } from '@ast-grep/napi'
-import { groupBy, once, uniq } from 'es-toolkit'
+import { groupBy, memoize, once, uniq } from 'es-toolkit'
 import type { Span } from '../../workspace/splices'
 import type { AnalyserOutput, Defect, RuleMatch, Subject } from '../analysis'
+import { allOf, spanOf } from '../ast-grep/nodes'
 import { adviceAt, syntaxMatch } from '../rule'
 import { isRealError, readingsOf } from './readings'
 import { BIOME_RULES } from './rules'
@@ -32,11 +33,15 @@ function withHooksImported(text: string, reading: Reading, hits: Hit[]): Hit[] {
 
 function matchesIn(hits: readonly Hit[], { text, whole }: Subject, reading: Reading): RuleMatch[] {
   const tree = once(() => parse(reading.path.endsWith('.ts') ? Lang.TypeScript : Lang.Tsx, text).root())
-  const widen = (span: Span, kind: string): Span =>
-    tree()
-      .findAll({ rule: { kind } })
-      .map((node) => ({ from: node.range().start.index, to: node.range().end.index }))
-      .findLast(({ from, to }) => from <= span.from && span.to <= to) ?? span
+  const nodesOf = memoize((kinds: string) =>
+    allOf(tree(), ...kinds.split(' ')).map((node) => ({ node, ...spanOf(node) })),
+  )
+  const around = (span: Span, kinds: readonly string[]) =>
+    nodesOf(kinds.join(' ')).findLast(({ from, to }) => from <= span.from && span.to <= to)?.node
+  const widen = (span: Span, kind: string): Span => {
+    const node = around(span, [kind])
+    return node ? spanOf(node) : span
+  }
 
   const placed = hits.flatMap((hit) => {
     const rule = BIOME_RULES[hit.name]
@@ -52,6 +57,7 @@ function matchesIn(hits: readonly Hit[], { text, whole }: Subject, reading: Read
     const advice = adviceAt(rule, {
       text,
       code: text.slice(span.from, span.to),
+      around: (...kinds) => around(span, kinds),
       messages: group.map(({ message }) => message),
     })
     if (!advice) return []

@@ -1,12 +1,15 @@
 import type { Rule } from '../rule'
-
-interface ScriptSite {
-  readonly text: string
-  /** The matched code, widened as the rule asks. */
-  readonly code: string
-  /** What Biome says about this place: one message for each missing dependency, say. */
-  readonly messages: readonly string[]
-}
+import {
+  type ScriptSite,
+  weighAsyncExecutor,
+  weighClick,
+  weighDependencies,
+  weighHookOrder,
+  weighListKey,
+  weighNestedComponent,
+  weighOptionalChain,
+  weighRawHtml,
+} from './weigh'
 
 export interface BiomeRule extends Rule<ScriptSite> {
   readonly group: 'a11y' | 'correctness' | 'security' | 'suspicious'
@@ -24,29 +27,6 @@ const barrier = (title: string, why: string, how: string): BiomeRule => ({
   how,
 })
 
-const USES_REACT = /['"]p?react\b|\buse(State|Effect|Context|Memo|Callback)\b|<\/\w*>|\/>/
-const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
-
-const weighRawHtml: BiomeRule['weigh'] = ({ text, code }) => {
-  const value = /__html\s*:\s*(.*?)[\s,]*\}\s*\}$/s.exec(code)?.[1] ?? ''
-  const assigned = /^\w+$/.test(value) ? new RegExp(`\\bconst ${value}\\b[^=]*=\\s*([^;\\n]*)`).exec(text)?.[1] : ''
-  const isSafe = (source = '') => SANITISER.test(source) || /^("[^"]*"|'[^']*'|`[^`$]*`)$/.test(source)
-  return isSafe(value) || isSafe(assigned) ? null : {}
-}
-
-const weighDependencies: BiomeRule['weigh'] = ({ text, messages }) => {
-  const missing = messages.flatMap((message) => /dependency on (.+)\.$/.exec(message)?.[1] ?? [])
-  if (missing.length === 0)
-    return { title: 'Hook has a dependency that does not match what it reads', why: messages.join(' ') }
-  // Listing a value that the component makes or sets itself can turn the effect into an endless loop.
-  const isOwn = (path: string) =>
-    new RegExp(`\\b(const|let|var|function)\\s+(\\[\\s*|\\{[^}]*)?\\b${/\w*/.exec(path)?.[0]}\\b`).test(text)
-  return {
-    title: `Hook's dependency list is missing ${missing.map((name) => `\`${name}\``).join(', ')}`,
-    fixable: !missing.some(isOwn),
-  }
-}
-
 export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
   useJsxKeyInIterable: {
     group: 'correctness',
@@ -55,6 +35,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'List item has no key',
     why: 'React then matches items by position, so state and focus move to the wrong row when the list changes.',
     how: 'Give the outermost element a `key` that identifies the item, such as its id.',
+    weigh: weighListKey,
   },
   useHookAtTopLevel: {
     group: 'correctness',
@@ -63,8 +44,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Hook is not called on every render',
     why: 'React tells hooks apart by their order, so a skipped call mixes up state or throws.',
     how: 'Call it at the top of the component, before any condition, loop or early return.',
-    // Vue's composables and many plain functions are named like hooks.
-    weigh: ({ text }) => (USES_REACT.test(text) ? {} : null),
+    weigh: weighHookOrder,
   },
   useExhaustiveDependencies: {
     group: 'correctness',
@@ -84,6 +64,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Component is defined inside another component',
     why: 'Each render makes a new component type, so its state and focus are lost.',
     how: 'Move it to the top level and pass it props.',
+    weigh: weighNestedComponent,
   },
   useAltText: barrier(
     'Image has no text alternative',
@@ -96,11 +77,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
       'People without a mouse can neither reach it nor activate it.',
       'Use a <button>, or add a role, tabIndex and a key handler.',
     ),
-    // A backdrop or wrapper often repeats what a real control already offers.
-    weigh: ({ code }) => {
-      if (/onClick=\{\(?\w+\)?\s*=>\s*\w+\.stopPropagation\(\)\}/.test(code)) return null
-      return /backdrop|overlay|^<dialog/i.test(code) ? { certain: false } : {}
-    },
+    weigh: weighClick,
   },
   useValidAriaProps: barrier(
     'Unknown ARIA attribute',
@@ -188,6 +165,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Optional chain is used where undefined throws',
     why: 'When the chain stops short, the code around it throws a TypeError.',
     how: 'Give a fallback with `??`, or test the value first.',
+    weigh: weighOptionalChain,
   },
   useIsNan: {
     group: 'correctness',
@@ -229,5 +207,6 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Promise executor is async',
     why: 'An error thrown inside it is lost, and the promise never settles.',
     how: 'Use the async function itself, without `new Promise`.',
+    weigh: weighAsyncExecutor,
   },
 }

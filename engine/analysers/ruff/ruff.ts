@@ -73,7 +73,7 @@ function matchesIn(hits: readonly Hit[], { text, domain }: Subject): RuleMatch[]
     const rule = RUFF_RULES[code]
     if (!rule || (rule.domain ?? domain) !== domain) return []
     if (code !== 'E722' && bareExcepts.has(span.from)) return []
-    const advice = adviceAt(rule, new PythonSite(text, span, message))
+    const advice = adviceAt(rule, new PythonSite(text, span, message, domain))
     if (!advice) return []
     const { tier, certain, title, why, how, fixable } = advice
     return [{ rule: `ruff/${code}`, tier, certain, title, why, how, span, fix: fixable ? fix : null }]

@@ -1,7 +1,17 @@
 import type { Domain } from '../../../shared/request'
 import type { Rule } from '../rule'
 import type { PythonSite } from './site'
-import { unlessLiteral, weighBareExcept, weighMutableDefault, weighOpenFile, weighSql } from './weigh'
+import {
+  unlessLiteral,
+  weighBareExcept,
+  weighLoopClosure,
+  weighMutableDefault,
+  weighNaiveUtc,
+  weighOpenFile,
+  weighSql,
+  weighSwallowed,
+  weighUnpickling,
+} from './weigh'
 
 interface RuffRule extends Rule<PythonSite> {
   /** The only domain in which it applies. */
@@ -56,6 +66,7 @@ const SWALLOWED: RuffRule = {
   title: 'Every exception is swallowed without a trace',
   why: 'Real failures look like success, and nothing is left to debug them with.',
   how: 'Catch only the exceptions that you expect, and log or re-raise the rest.',
+  weigh: weighSwallowed,
 }
 
 const SUBPROCESS = blocksLoop('Waiting for a process', 'Use asyncio.create_subprocess_exec and await it.')
@@ -146,7 +157,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     title: 'Closure reads a loop variable that changes later',
     why: 'If it is called after the loop moves on, it sees the last value, not the one it was made with.',
     how: 'Bind the value with a default argument or functools.partial.',
-    weigh: ({ lead }) => (/\bkey\s*=\s*lambda\b/.test(lead) ? null : {}),
+    weigh: weighLoopClosure,
   },
   F632: {
     tier: 'SUGGESTION',
@@ -196,7 +207,11 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   ASYNC212: blocksLoop('A synchronous httpx client', 'Use httpx.AsyncClient and await it.'),
   ASYNC221: SUBPROCESS,
   ASYNC222: SUBPROCESS,
-  ASYNC230: { ...blocksLoop('Synchronous file access', 'Do the file work in asyncio.to_thread.'), certain: false },
+  ASYNC230: {
+    ...blocksLoop('Synchronous file access', 'Do the file work in asyncio.to_thread.'),
+    tier: 'NIT',
+    certain: false,
+  },
   ASYNC251: blocksLoop('time.sleep', 'Use `await asyncio.sleep(…)`.'),
   RUF006: {
     tier: 'SUGGESTION',
@@ -213,8 +228,8 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     how: 'Put placeholders in the query and pass the values as parameters.',
     weigh: weighSql,
   },
-  S301: unsafeLoad('Unpickling', 'Use JSON, or verify a signature before unpickling.'),
-  S302: unsafeLoad('marshal', 'Use JSON.'),
+  S301: { ...unsafeLoad('Unpickling', 'Use JSON, or verify a signature before unpickling.'), weigh: weighUnpickling },
+  S302: { ...unsafeLoad('marshal', 'Use JSON.'), weigh: weighUnpickling },
   S506: unsafeLoad('yaml.load', 'Use yaml.safe_load.'),
   S307: runsText('eval'),
   S102: runsText('exec'),
@@ -239,8 +254,11 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     ...naiveTime('datetime.today()', 'Use datetime.now with the time zone of the exchange.'),
     domain: 'trading',
   },
-  DTZ003: naiveTime('datetime.utcnow()', 'Use datetime.now(timezone.utc).'),
-  DTZ004: naiveTime('datetime.utcfromtimestamp()', 'Use datetime.fromtimestamp(seconds, timezone.utc).'),
+  DTZ003: { ...naiveTime('datetime.utcnow()', 'Use datetime.now(timezone.utc).'), weigh: weighNaiveUtc },
+  DTZ004: {
+    ...naiveTime('datetime.utcfromtimestamp()', 'Use datetime.fromtimestamp(seconds, timezone.utc).'),
+    weigh: weighNaiveUtc,
+  },
   DTZ005: { ...naiveTime('datetime.now()', 'Pass the time zone of the exchange, or timezone.utc.'), domain: 'trading' },
   DTZ006: { ...naiveTime('datetime.fromtimestamp()', 'Pass a time zone as the second argument.'), domain: 'trading' },
 }

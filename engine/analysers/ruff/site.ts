@@ -1,5 +1,6 @@
 import escapeRegExp from 'escape-string-regexp'
 import { splitLines } from '../../../shared/lines'
+import type { Domain } from '../../../shared/request'
 import type { Span } from '../../workspace/splices'
 
 /** Patterns that are anchored at a line's end take the square of its length. */
@@ -11,6 +12,7 @@ export class PythonSite {
     readonly text: string,
     readonly span: Span,
     readonly message: string,
+    readonly domain: Domain,
   ) {}
 
   get code(): string {
@@ -24,6 +26,11 @@ export class PythonSite {
   /** The match's line, up to the match. */
   get lead(): string {
     return this.text.slice(Math.max(this.#lineStart, this.span.from - LONGEST_LEAD), this.span.from)
+  }
+
+  /** What follows the match, as far as a pattern needs. */
+  get rest(): string {
+    return this.text.slice(this.span.to, this.span.to + LONGEST_LEAD)
   }
 
   /** The innermost function around the match, going by indentation; null at the top level. */
@@ -42,6 +49,19 @@ export class PythonSite {
     const source = lines.slice(start, end < 0 ? undefined : end).join('')
     const signature = /^.*?\)\s*(->[^:]+)?:/s.exec(source)?.[0] ?? ''
     return { signature, body: source.slice(signature.length) }
+  }
+
+  /** For a match at an `except`: the code that it guards, and its own body with any comment on its line. */
+  get handler(): { readonly guarded: string; readonly body: string } {
+    const [own = '', ...below] = splitLines(this.text.slice(this.#lineStart))
+    const above = splitLines(this.text.slice(0, this.#lineStart))
+    const isOutside = (line: string) => startsStatement(line) && indentOf(line) <= indentOf(own)
+    const start = above.findLastIndex((line) => isOutside(line) && /^\s*try\b/.test(line))
+    const end = below.findIndex(isOutside)
+    return {
+      guarded: above.slice(Math.max(0, start - 1)).join(''),
+      body: own.slice(own.indexOf(':') + 1) + below.slice(0, end < 0 ? undefined : end).join(''),
+    }
   }
 
   /** The function's body, or else the whole text. */

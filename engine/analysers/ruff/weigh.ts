@@ -1,10 +1,12 @@
-import type { Rule } from '../rule'
+import { NIT, type Rule } from '../rule'
 import { type PythonSite, uses } from './site'
 
 type Weigh = NonNullable<Rule<PythonSite>['weigh']>
 
 const CHANGED = /NAME(\.(append|extend|insert|add|update|setdefault|pop|popitem|remove|discard|clear)\(|\s*[+|]=)/
 const ITEM_SET = /NAME\[[^\n]*\]\s*[-+*|]?=(?!=)/
+/** Returned or stored, so that other code may change it. */
+const KEPT = /(\breturn|\bself\.\w+\s*(:[^=\n]+)?=)\s*NAME\s*$/m
 const REBOUND = /^[ \t]*NAME\s*(:[^=\n]+)?=(?!=)/m
 
 export const weighMutableDefault: Weigh = (site) => {
@@ -18,13 +20,15 @@ export const weighMutableDefault: Weigh = (site) => {
   if (!name || uses(scope, name, REBOUND)) return {}
   // Filling the default is the very purpose of a memo, and a fresh one on each call would defeat it.
   if (/cache|memo/i.test(name)) return { fixable: false }
-  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return {}
+  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return uses(scope, name, KEPT) ? {} : NIT
   return { certain: true, title: `Mutable default \`${name}\` is changed and shared between calls` }
 }
 
 export const weighOpenFile: Weigh = (site) => {
   const name = /([\w.]+)\s*(:[^=]+)?=\s*[\w.]*$/.exec(site.lead)?.[1]
-  if (!name) return {}
+  // A handle that nothing holds is closed at once, in CPython; a temporary file is mostly meant to outlive its line.
+  if (/Temporary/.test(site.code) || /^\([^\n]*\)\.read\w*\(/.test(site.rest)) return NIT
+  if (!name) return /^\([^\n]*["'][wax][bt+]*["']/.test(site.rest) ? {} : NIT
   if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : {}
   const { scope } = site
   const handedOn = /finally:[\s\S]*NAME\.close\(|with\s+(\w+\()?NAME|(return|yield)\s+NAME\s*$|enter_context\(NAME/m
@@ -32,10 +36,48 @@ export const weighOpenFile: Weigh = (site) => {
   return uses(scope, name, /NAME\.close\b/) ? { title: 'File stays open if an error comes before close()' } : {}
 }
 
-export const weighBareExcept: Weigh = (site) => {
-  const silent = /^\s*:\s*(#.*[\r\n]\s*)*(pass|continue|\.\.\.)[ \t]*(#|[\r\n]|$)/.test(site.text.slice(site.span.to))
-  return silent ? { title: 'Bare except silently swallows every error' } : {}
+export const weighBareExcept: Weigh = ({ handler: { body } }) => {
+  if (/^\s*raise\b/m.test(body)) return null
+  const isSilent = /^\s*(pass|continue|\.\.\.)\s*$/.test(body.replace(/#.*/g, ''))
+  return isSilent ? { title: 'Bare except silently swallows every error' } : NIT
 }
+
+/** Calls that store, send or check something. Probes, fallbacks and clean-ups are what is swallowed on purpose. */
+const MUST_NOT_FAIL_UNSEEN =
+  /\b_?(write|save|store|commit|execute|insert|dump|send|post|put|publish|upload|deliver|submit|charge|pay|refund|transfer|place|verify|authori[sz]e|authenticate)(_\w+|many|all)?\(/
+const EXPLAINED = /#(?!\s*(pragma|type:|noqa|TODO))\s*\w/
+
+export const weighSwallowed: Weigh = ({ handler: { guarded, body } }) =>
+  MUST_NOT_FAIL_UNSEEN.test(guarded) && !EXPLAINED.test(body) && !/#.*\b(best.effort|optional|ignore)/i.test(guarded)
+    ? {}
+    : NIT
+
+export const weighUnpickling: Weigh = ({ text, scope }) => {
+  if (/\bcompare_digest\(/.test(scope)) return null
+  if (OUTSIDE_DATA.test(scope)) return {}
+  // Most likely it reads back what it wrote itself.
+  return /\b(pickle|marshal)\.dumps?\(/.test(text) ? NIT : {}
+}
+
+/** What keeps a lambda for later: a collection, an attribute, a callback, a thread. */
+const KEEPS_LAMBDA =
+  /(\b(append|add\w*|insert|setdefault|setattr|connect|bind|register\w*|submit|call_\w+|on\w*|schedule\w*)\(.*|\b(target|callback|command|on_\w+)\s*=\s*|(\]|\.\w+)\s*=\s*|[[{:]\s*|\byield\s+)lambda\b/
+
+/** A closure sees a later value only if it outlives its round of the loop. */
+export const weighLoopClosure: Weigh = (site) => {
+  const { lead, text } = site
+  if (/\bkey\s*=\s*lambda\b/.test(lead)) return null
+  if (/\blambda\b/.test(lead)) return KEEPS_LAMBDA.test(lead) ? {} : NIT
+  const [, isAsync, name] = /^\s*(async\s+)?def\s+(\w+)/.exec(site.function?.signature ?? '') ?? []
+  if (!name) return NIT
+  const isDecorated = uses(text, name, /@.*\s+(async\s+)?def\s+NAME/)
+  const isPutOff = isAsync && uses(text, name, /(?<!(def|await)\s+)NAME\(/)
+  return isDecorated || isPutOff || uses(text, name, /NAME(?!\s*\()/) ? {} : null
+}
+
+/** A naive time in UTC does harm once it is taken for local time, or meets market hours. */
+export const weighNaiveUtc: Weigh = ({ domain, rest }) =>
+  domain === 'trading' || /^\.(timestamp|astimezone)\(/.test(rest) ? {} : NIT
 
 /** The expressions that an f-string, `%`, `format` or `+` puts into a query. */
 function interpolated(code: string): string[] {
@@ -57,6 +99,9 @@ const ASSIGNED_PLACEHOLDERS = new RegExp(`NAME\\s*=.*${PLACEHOLDER_LIST.source}`
 /** `'{name}'`, `'%{name}%'`, `'" + name`, or a quoted `%s` or `{}` that `name` fills. */
 const QUOTED_VALUE = /'%?\{NAME\}%?'|'%?"\s*\+\s*NAME\s*\+|'(%s|\{\})'[^%{]*"\s*(%\s*\(?|\.format\()NAME/
 
+const FILLS_A_VALUE = /([=<>]|\b(LIKE|IN|VALUES))\s*\(?\s*('?%?\{|'%s|%[sd]|'?%?["']\s*\+)/i
+const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|argv|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
+
 export const weighSql: Weigh = (site) => {
   const { code, scope } = site
   const isHarmless = (value: string) =>
@@ -74,9 +119,15 @@ export const weighSql: Weigh = (site) => {
       !uses(scope, name, REBOUND) &&
       uses(code, name, QUOTED_VALUE),
   )
-  return injected ? { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` } : {}
+  if (injected) return { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` }
+  // Names of tables and columns cannot be parameters, so a query is often put together from the program's own.
+  const isGiven = (value: string) => !value.startsWith('self.') && uses(signature, /\w*/.exec(value)?.[0] ?? '', /NAME/)
+  return FILLS_A_VALUE.test(code) || OUTSIDE_DATA.test(scope) || open.some(isGiven) ? {} : NIT
 }
 
-/** A call whose argument is a plain literal takes nothing from outside. */
-export const unlessLiteral: Weigh = ({ text, span }) =>
-  /^[\w.]+\(\s*("[^"\n]*"|'[^'\n]*')\s*[,)]/.test(text.slice(span.from, span.from + 500)) ? null : {}
+/** A call whose argument is a plain literal, or a constant that is set to one, takes nothing from outside. */
+export const unlessLiteral: Weigh = ({ text, span }) => {
+  const [call, constant] =
+    /^[\w.]+\(\s*(?:"[^"\n]*"|'[^'\n]*'|(_?[A-Z][A-Z\d_]+))\s*[,)]/.exec(text.slice(span.from, span.from + 500)) ?? []
+  return call && (!constant || uses(text, constant, /^NAME\s*=\s*\(?\s*r?("""|'''|(["']).*\2\s*$)/m)) ? null : {}
+}

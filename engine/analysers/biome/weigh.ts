@@ -1,0 +1,99 @@
+import type { SgNode } from '@ast-grep/napi'
+import escapeRegExp from 'escape-string-regexp'
+import { allOf, enclosing, fieldOf, isKind, partsOf, textOf } from '../ast-grep/nodes'
+import { NIT, type Rule } from '../rule'
+
+export interface ScriptSite {
+  readonly text: string
+  /** The matched code, widened as the rule asks. */
+  readonly code: string
+  /** What Biome says about this place: one message for each missing dependency, say. */
+  readonly messages: readonly string[]
+  /** The innermost syntax node of one of these kinds around the match. */
+  readonly around: (...kinds: string[]) => SgNode | undefined
+}
+
+type Weigh = NonNullable<Rule<ScriptSite>['weigh']>
+
+const ELEMENTS = ['jsx_element', 'jsx_self_closing_element']
+const FUNCTIONS = ['arrow_function', 'function_expression', 'function_declaration']
+const USES_REACT = /['"]p?react\b|\buse(State|Effect|Context|Memo|Callback)\b|<\/\w*>|\/>/
+const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
+
+export const weighRawHtml: Weigh = ({ text, code, around }) => {
+  const value = /__html\s*:\s*(.*?)[\s,]*\}\s*\}$/s.exec(code)?.[1] ?? ''
+  const assigned = /^\w+$/.test(value) ? new RegExp(`\\bconst ${value}\\b[^=]*=\\s*([^;\\n]*)`).exec(text)?.[1] : ''
+  const isSafe = (source = '') => SANITISER.test(source) || /^("[^"]*"|'[^']*'|`[^`$]*`)$/.test(source)
+  if (isSafe(value) || isSafe(assigned)) return null
+  // It is React's usual way to inline a style sheet, or a constant of the project.
+  return /^<style\b/.test(textOf(around(...ELEMENTS))) || /^[A-Z][A-Z\d_]+$/.test(value) ? NIT : {}
+}
+
+export const weighDependencies: Weigh = ({ text, code, messages }) => {
+  const missing = messages.flatMap((message) => /dependency on (.+)\.$/.exec(message)?.[1] ?? [])
+  if (missing.length === 0)
+    return { ...NIT, title: 'Hook has a dependency that does not match what it reads', why: messages.join(' ') }
+  // Listing a value that the component makes or sets itself can turn the effect into an endless loop.
+  const isOwn = (path: string) =>
+    new RegExp(`\\b(const|let|var|function)\\s+(\\[\\s*|\\{[^}]*)?\\b${/\w*/.exec(path)?.[0]}\\b`).test(text)
+  // Functions seldom change what they do, and a starting value is meant to be read once.
+  const isSteady = (path: string) =>
+    /(^|\.)(initial|default)|Ref\b/.test(path) ||
+    new RegExp(`(?<![\\w.])${escapeRegExp(path)}(\\?\\.)?\\(`).test(code.replace(/\.(map|filter|find|some)\(/g, ''))
+  // An effect that runs to its end at once reads fresh values; its list only chooses when.
+  const choosesWhen =
+    /^[\w.]*Effect\(/.test(code) && !/\[\s*\],?\s*\)$|\b(set(Interval|Timeout)|addEventListener|subscribe)\b/.test(code)
+  const mayBeStale = missing.some((path) => !isSteady(path) && !(choosesWhen && isOwn(path)))
+  return {
+    ...(!mayBeStale && NIT),
+    title: `Hook's dependency list is missing ${missing.map((name) => `\`${name}\``).join(', ')}`,
+    fixable: !missing.some(isOwn),
+  }
+}
+
+export const weighHookOrder: Weigh = ({ text, messages }) => {
+  // Vue's composables and many plain functions are named like hooks.
+  if (!USES_REACT.test(text)) return null
+  // A function that is not named like a component may still be used as one.
+  return messages.every((message) => /not a hook or component/.test(message)) ? NIT : {}
+}
+
+export const weighListKey: Weigh = ({ code, around }) => {
+  if (/\{\s*\.\.\./.test(code)) return { certain: false }
+  const holder = around(...ELEMENTS)
+    ?.ancestors()
+    .find((node) => !isKind(node, 'parenthesized_expression', 'ternary_expression', 'binary_expression'))
+  // A written-out array is never reordered, and is often a table of parts and no list at all.
+  if (isKind(holder, 'array')) return NIT
+  if (!holder || !isKind(holder, 'variable_declarator')) return {}
+  // A part that is built first and placed inside the item needs no key of its own.
+  const name = escapeRegExp(textOf(fieldOf(holder, 'name')))
+  return new RegExp(`\\breturn\\s+${name}\\b`).test(textOf(enclosing(holder, ...FUNCTIONS))) ? {} : null
+}
+
+export const weighNestedComponent: Weigh = ({ around }) => {
+  const definition = around('variable_declarator', 'pair', ...FUNCTIONS)
+  if (!definition || allOf(definition, ...ELEMENTS).length === 0) return null
+  const hasStateToLose = /\buse(State|Reducer|Ref|Effect)\b|\bchildren\b|<\w*(input|textarea|select|field)\b/i
+  return hasStateToLose.test(definition.text()) ? {} : NIT
+}
+
+export const weighClick: Weigh = ({ code, around }) => {
+  if (/onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/.test(code)) return null
+  // A backdrop or wrapper repeats what a real control offers, and the keys of a list are handled by the list.
+  const hasOtherWay =
+    /backdrop|overlay|modal|^<dialog|\.focus\(\)|tabIndex=\{-1\}|role=.(option|menuitem)/i.test(code) ||
+    /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(around(...ELEMENTS)))
+  return hasOtherWay ? { ...NIT, certain: false } : {}
+}
+
+/** No error is lost if all that it awaits is inside a `try` with a `catch`. */
+export const weighAsyncExecutor: Weigh = ({ around }) => {
+  const statements = partsOf(fieldOf(around(...FUNCTIONS), 'body'))
+  const isCaught = (node: SgNode) => isKind(node, 'try_statement') && fieldOf(node, 'handler') !== undefined
+  const mayLose = statements.some((node) => !isCaught(node) && allOf(node, 'await_expression').length > 0)
+  return statements.some(isCaught) && !mayLose ? null : {}
+}
+
+export const weighOptionalChain: Weigh = ({ around }) =>
+  /(\|\||\?\?)\s*(\[\]|\{\})\)$/.test(textOf(fieldOf(around('member_expression'), 'object'))) ? null : {}

@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest'
+import { checkAnalysis } from '../../../engine/analysers/gates'
+import { analyserForTests } from '../../support/analysers'
+
+const analyse = analyserForTests()
+const tiersOf = async (path, text) => {
+  const { matches, failures } = await analyse(path, text, { whole: false })
+  expect(failures).toEqual([])
+  return matches.map(({ tier }) => tier).join()
+}
+
+test.each([
+  ['try:\n  db.commit()\nexcept Exception:\n  pass', 'SUGGESTION'],
+  ['try:\n  db.commit()\nexcept Exception:\n  pass  # the next run retries', 'NIT'],
+  ['try:\n  db.close()\nexcept Exception:\n  pass', 'NIT'],
+  ['try:\n  f()\nexcept:\n  undo()\n  raise', ''],
+  ['try:\n  f()\nexcept:\n  log()', 'NIT'],
+  ['try:\n  f()\nexcept:\n  pass\ng()', 'SUGGESTION'],
+  ['for t in ts:\n  def walk(n):\n    return n + t\n  walk(1)', ''],
+  ['for t in ts:\n  def walk(n):\n    return n + t\n  later.append(walk)', 'SUGGESTION'],
+  ['for t in ts:\n  async def go():\n    return t\n  jobs.append(go())', 'SUGGESTION'],
+  ['for t in ts:\n  button.connect(lambda: show(t))', 'SUGGESTION'],
+  ['for t in ts:\n  retry(lambda: show(t))', 'NIT'],
+  ['def f(a=[]):\n  return len(a)', 'NIT'],
+  ['def f(self, a=[]):\n  self.a = a', 'SUGGESTION'],
+  ['def f(request):\n  return pickle.loads(request.body)\npickle.dumps(a)', 'BLOCKER'],
+  ['def f(k):\n  return pickle.loads(cache[k])\npickle.dumps(a)', 'NIT'],
+  ['SETUP = "import os"\nexec(SETUP)', ''],
+  ['CODE = input()\nexec(CODE)', 'BLOCKER'],
+  ['CODE = "print(" + input()\nexec(CODE)', 'BLOCKER'],
+  ['for table in tables:\n  run(f"SELECT a FROM {table}")', 'NIT'],
+  ['def f(sort):\n  run(f"SELECT a FROM t ORDER BY {sort}")', 'BLOCKER'],
+  ['run(f"SELECT a FROM t WHERE id = {key}")', 'BLOCKER'],
+  ['a = datetime.utcnow().isoformat()', 'NIT'],
+  ['a = datetime.utcnow().timestamp()', 'SUGGESTION'],
+  ['a = open(p).read()', 'NIT'],
+  ['dump(a, open(p, "w"))', 'SUGGESTION'],
+])('Python: %j is %j', async (text, tier) => expect(await tiersOf('a.py', text)).toBe(tier))
+
+test.each([
+  ['a.map((b) => { const bar = <i />; return <p key={b}>{bar}</p> })', ''],
+  ['a.map((b) => { const bar = <i />; return bar })', 'SUGGESTION'],
+  ['new Promise(async (ok, no) => { try { ok(await f()) } catch (e) { no(e) } })', ''],
+  ['new Promise(async (ok, no) => { await g(); try { ok(await f()) } catch (e) { no(e) } })', 'SUGGESTION'],
+  ['function A({ id, load }) { useEffect(() => { load(id) }, [id]) }', 'NIT'],
+  ['function A({ id, load }) { useEffect(() => { load(id) }, [load]) }', 'SUGGESTION'],
+  ['function A() { const B = () => <b />; return <B /> }', 'NIT'],
+  ['function A() { const B = () => <input />; return <B /> }', 'SUGGESTION'],
+  ['<div onClick={f}><button onClick={f}>a</button></div>', 'NIT'],
+  ['<div onClick={f}>a</div>', 'SUGGESTION'],
+  ['node.innerHTML = svg.outerHTML', ''],
+  ['<style dangerouslySetInnerHTML={{ __html: css }} />', 'NIT'],
+  ['f([...(a || [])?.filter(g)])', ''],
+  ['function A() { useEffect(() => { return addEventListener(window, "keyup", f) }, []) }', ''],
+  ['function A() { useEffect(() => { return addEventListener("keyup", f) }, []) }', 'SUGGESTION'],
+])('web: %j is %j', async (text, tier) => expect(await tiersOf('a.tsx', text)).toBe(tier))
+
+test('a test meets no attacker, but its mistakes count', async () => {
+  expect(await tiersOf('tests/test_a.py', 'pickle.loads(a)\nassert (a, "no")')).toBe('NIT,BLOCKER')
+})
+
+test('an edit may not swallow an error, even where that is only a nit', async () => {
+  const version = async (text) => ({ text, analysis: await analyse('a.py', text) })
+  const swallowing = await version('try:\n  print(1)\nexcept Exception:\n  pass  # harmless\n')
+  expect(checkAnalysis(await version('print(1)\n'), swallowing)?.reason).toContain('ruff/S110')
+})
