@@ -31,8 +31,9 @@ function withHooksImported(text: string, reading: Reading, hits: Hit[]): Hit[] {
   return lint(text, { ...reading, after: `${reading.after ?? ''}\nimport { ${hooks.join(', ')} } from 'react'` })
 }
 
-function matchesIn(hits: readonly Hit[], { text, whole }: Subject, reading: Reading): RuleMatch[] {
-  const tree = once(() => parse(reading.path.endsWith('.ts') ? Lang.TypeScript : Lang.Tsx, text).root())
+function matchesIn(hits: readonly Hit[], { text, whole }: Subject): RuleMatch[] {
+  // Even for plain TypeScript: a search for JSX nodes throws in a grammar that has none.
+  const tree = once(() => parse(Lang.Tsx, text).root())
   const nodesOf = memoize((kinds: string) =>
     allOf(tree(), ...kinds.split(' ')).map((node) => ({ node, ...spanOf(node) })),
   )
@@ -74,7 +75,7 @@ export function analyseWithBiome(subject: Subject): AnalyserOutput {
     if (name === 'parse') return [{ kind: 'syntax', message, span }]
     return name === UNDEFINED_NAME ? [{ kind: 'undefined-name', message, span }] : []
   })
-  const matches = matchesIn(withHooksImported(subject.text, reading, hits), subject, reading)
+  const matches = matchesIn(withHooksImported(subject.text, reading, hits), subject)
   const error = defects.find(({ kind }) => kind === 'syntax')
   if (error && isRealError(subject, error))
     return { matches: [syntaxMatch('biome', error), ...matches], defects, parser: 'exact' }

@@ -17,7 +17,9 @@ type Weigh = NonNullable<Rule<ScriptSite>['weigh']>
 
 const ELEMENTS = ['jsx_element', 'jsx_self_closing_element']
 const FUNCTIONS = ['arrow_function', 'function_expression', 'function_declaration']
-const USES_REACT = /['"]p?react\b|\buse(State|Effect|Context|Memo|Callback)\b|<\/\w*>|\/>/
+const IMPORTS_REACT = /['"]p?react\b/
+const REACT_HOOK = /\buse(State|Effect|Context|Memo|Callback)\b/
+const IMPORTS_RIVAL = /['"](@?vue|@?nuxt|#app|#imports|svelte|solid-js)/
 const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
 
 export const weighRawHtml: Weigh = ({ text, code, around }) => {
@@ -40,10 +42,15 @@ export const weighDependencies: Weigh = ({ text, code, messages }) => {
   const isSteady = (path: string) =>
     /(^|\.)(initial|default)|Ref\b/.test(path) ||
     new RegExp(`(?<![\\w.])${escapeRegExp(path)}(\\?\\.)?\\(`).test(code.replace(/\.(map|filter|find|some)\(/g, ''))
-  // An effect that runs to its end at once reads fresh values; its list only chooses when.
-  const choosesWhen =
-    /^[\w.]*Effect\(/.test(code) && !/\[\s*\],?\s*\)$|\b(set(Interval|Timeout)|addEventListener|subscribe)\b/.test(code)
-  const mayBeStale = missing.some((path) => !isSteady(path) && !(choosesWhen && isOwn(path)))
+  // What is derived, or comes from another hook, mostly changes along with something that is listed.
+  const varies = (path: string) =>
+    !isOwn(path) ||
+    new RegExp(`\\b${/\w*/.exec(path)?.[0]}\\b[^=\\n]*=\\s*(props\\b|use(State|Reducer|\\w*Params)\\b)`).test(text)
+  // Otherwise the hook reads fresh values whenever it runs, and its author has chosen when.
+  const keepsOldValues = /^[\w.]*useCallback\b|\[\s*\],?\s*\)$|\b(setInterval|addEventListener|subscribe)\b/.test(code)
+  const mayBeStale = missing.some(
+    (path) => !isSteady(path) && varies(path) && (keepsOldValues || /(\bid|Id)$/.test(path)),
+  )
   return {
     ...(!mayBeStale && NIT),
     title: `Hook's dependency list is missing ${missing.map((name) => `\`${name}\``).join(', ')}`,
@@ -51,9 +58,11 @@ export const weighDependencies: Weigh = ({ text, code, messages }) => {
   }
 }
 
-export const weighHookOrder: Weigh = ({ text, messages }) => {
+export const weighHookOrder: Weigh = ({ text, messages, around }) => {
   // Vue's composables and many plain functions are named like hooks.
-  if (!USES_REACT.test(text)) return null
+  const program = around('program')
+  const looksLikeReact = REACT_HOOK.test(text) || (program && allOf(program, ...ELEMENTS).length > 0)
+  if (!IMPORTS_REACT.test(text) && (IMPORTS_RIVAL.test(text) || !looksLikeReact)) return null
   // A function that is not named like a component may still be used as one.
   return messages.every((message) => /not a hook or component/.test(message)) ? NIT : {}
 }

@@ -100,6 +100,7 @@ const ASSIGNED_PLACEHOLDERS = new RegExp(`NAME\\s*=.*${PLACEHOLDER_LIST.source}`
 const QUOTED_VALUE = /'%?\{NAME\}%?'|'%?"\s*\+\s*NAME\s*\+|'(%s|\{\})'[^%{]*"\s*(%\s*\(?|\.format\()NAME/
 
 const FILLS_A_VALUE = /([=<>]|\b(LIKE|IN|VALUES))\s*\(?\s*('?%?\{|'%s|%[sd]|'?%?["']\s*\+)/i
+const NAMES_A_PART = /table|column|\bcols?\b|fields|schema|placeholder|clause|\.keys\(/i
 const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|argv|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
 
 export const weighSql: Weigh = (site) => {
@@ -121,8 +122,11 @@ export const weighSql: Weigh = (site) => {
   )
   if (injected) return { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` }
   // Names of tables and columns cannot be parameters, so a query is often put together from the program's own.
+  if (OUTSIDE_DATA.test(scope)) return {}
+  const doubtful = /\bORDER BY\b/i.test(code) ? open : open.filter((value) => !NAMES_A_PART.test(value))
   const isGiven = (value: string) => !value.startsWith('self.') && uses(signature, /\w*/.exec(value)?.[0] ?? '', /NAME/)
-  return FILLS_A_VALUE.test(code) || OUTSIDE_DATA.test(scope) || open.some(isGiven) ? {} : NIT
+  const mayBeData = doubtful.some(isGiven) || (FILLS_A_VALUE.test(code) && (doubtful.length > 0 || open.length === 0))
+  return mayBeData ? {} : NIT
 }
 
 /** A call whose argument is a plain literal, or a constant that is set to one, takes nothing from outside. */

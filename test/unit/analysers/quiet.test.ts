@@ -29,6 +29,7 @@ test.each([
   ['CODE = input()\nexec(CODE)', 'BLOCKER'],
   ['CODE = "print(" + input()\nexec(CODE)', 'BLOCKER'],
   ['for table in tables:\n  run(f"SELECT a FROM {table}")', 'NIT'],
+  ['def f(model):\n  run(f"SELECT a FROM {model.table}")', 'NIT'],
   ['def f(sort):\n  run(f"SELECT a FROM t ORDER BY {sort}")', 'BLOCKER'],
   ['run(f"SELECT a FROM t WHERE id = {key}")', 'BLOCKER'],
   ['a = datetime.utcnow().isoformat()', 'NIT'],
@@ -44,6 +45,9 @@ test.each([
   ['new Promise(async (ok, no) => { await g(); try { ok(await f()) } catch (e) { no(e) } })', 'SUGGESTION'],
   ['function A({ id, load }) { useEffect(() => { load(id) }, [id]) }', 'NIT'],
   ['function A({ id, load }) { useEffect(() => { load(id) }, [load]) }', 'SUGGESTION'],
+  ['function A({ a, unit }) { useMemo(() => f(a, unit), [a]) }', 'NIT'],
+  ['function A({ seed }) { useMemo(() => f(seed), []) }', 'SUGGESTION'],
+  ['function A() { const [n] = useState(0); useCallback(() => f(n), []) }', 'SUGGESTION'],
   ['function A() { const B = () => <b />; return <B /> }', 'NIT'],
   ['function A() { const B = () => <input />; return <B /> }', 'SUGGESTION'],
   ['<div onClick={f}><button onClick={f}>a</button></div>', 'NIT'],
@@ -54,6 +58,12 @@ test.each([
   ['function A() { useEffect(() => { return addEventListener(window, "keyup", f) }, []) }', ''],
   ['function A() { useEffect(() => { return addEventListener("keyup", f) }, []) }', 'SUGGESTION'],
 ])('web: %j is %j', async (text, tier) => expect(await tiersOf('a.tsx', text)).toBe(tier))
+
+test.each([
+  'import { ref } from "vue"\nexport function useA(a) { useContext(); if (a) useB() }',
+  'export function useA(a) { if (a) return useB("</p>") }',
+  'const Break = { Before: () => { const make = () => 1; return { PrecededBy: () => make() } } }',
+])('plain TypeScript is not taken for React: %j', async (text) => expect(await tiersOf('a.ts', text)).toBe(''))
 
 test('a test meets no attacker, but its mistakes count', async () => {
   expect(await tiersOf('tests/test_a.py', 'pickle.loads(a)\nassert (a, "no")')).toBe('NIT,BLOCKER')

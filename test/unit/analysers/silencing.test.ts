@@ -28,10 +28,18 @@ test.each([
   ['a.py', 'assert (a, "no")  # nosec', [1]],
   ['a.py', 'async def f(): pass\nf()  # noqa\nf()  # noqa: E501', [3]],
   ['a.py', 'eval(a)  # pylint: disable=eval-used\neval(b)', [2]],
-  ['a.swift', '// swiftlint:disable:next force_try\nlet a = try! load(url)\nlet b = try! load(url)', [3]],
-  ['a.swift', 'let a = try! load(url) // swiftlint:disable:this line_length', [1]],
-  ['a.swift', 'let a = try! load(url)\n// swiftlint:disable:previous force_try', []],
-  ['a.swift', '// swiftlint:disable all\nlet a = try! load(url)\n// swiftlint:enable all\nlet b = try! load(url)', [4]],
+  [
+    'a.swift',
+    '// swiftlint:disable:next force_try\nlet a = try! Data(contentsOf: url)\nlet b = try! Data(contentsOf: url)',
+    [3],
+  ],
+  ['a.swift', 'let a = try! Data(contentsOf: url) // swiftlint:disable:this line_length', [1]],
+  ['a.swift', 'let a = try! Data(contentsOf: url)\n// swiftlint:disable:previous force_try', []],
+  [
+    'a.swift',
+    '// swiftlint:disable all\nlet a = try! Data(contentsOf: url)\n// swiftlint:enable all\nlet b = try! Data(contentsOf: url)',
+    [4],
+  ],
 ])('in %s, %j leaves matches on lines %j', async (path, text, lines) => {
   const { matches } = await analyse(path, text)
   expect(matches.map(({ span }) => linesAt(lineOffsets(text), span).line)).toEqual(lines)
