@@ -106,7 +106,7 @@ function triedBy(operator: SgNode): string {
 
 /** Disks fill up, stores fail to migrate and networks drop, whatever the arguments. */
 const INPUT_OUTPUT =
-  /\bawait\b|\.(write|save|fetch|execute|(remove|move|copy)Item|contentsOfDirectory)\(|\b(Realm|ModelContainer|AVAudioPlayer)\(/
+  /\bawait\b|\b((load|read|write|save|fetch|parse|send|execute)([A-Z]\w*)?|(remove|move|copy)Item|contentsOfDirectory)\(|\b(Realm|ModelContainer|AVAudioPlayer)\(/
 
 export const IOS_FORCED_RULES: readonly Rule[] = [
   {
