@@ -25,6 +25,14 @@ const TRADING_TERMS =
 const VC_TERMS =
   /\b(arr|mrr|tam|cac|ltv|series [a-d]|pre seed|seed round|valuation|(?:pre|post) money|term sheet|runway|churn|founders?|investment|investors?|moat|gross margin)\b/g
 
+/** Backtesters, brokers' and exchanges' clients, market data and indicators: importing one settles it. */
+const TRADING_LIBRARIES =
+  'freqtrade|backtrader|backtesting|zipline|vectorbt|jesse|lumibot|nautilus_trader|pyalgotrade|qlib|vnpy|hummingbot|AlgorithmImports|QuantConnect|ccxt|alpaca|alpaca_trade_api|ib_insync|ib_async|ibapi|binance|oandapyV20|MetaTrader5|kiteconnect|yfinance|talib|pandas_ta|quantstats|pyfolio|empyrical|technicalindicators|@alpacahq'
+const TRADING_IMPORT = new RegExp(
+  `(^[ \\t]*(from|import) +|\\b(from |require\\()["'])(${TRADING_LIBRARIES})(?![\\w-])`,
+  'm',
+)
+
 function distinctTerms(text: string, terms: RegExp): number {
   const words = text.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_-]/g, ' ')
   return new Set(words.toLowerCase().match(terms)).size
@@ -36,5 +44,5 @@ export function domainOf({ text, language, kind }: Pick<SourceFile, 'text' | 'la
   if (language === 'swift' && SWIFT_SERVER.test(text)) return 'general'
   const byLanguage = LANGUAGE_DOMAINS[language] ?? 'general'
   const isInterface = byLanguage === 'ios' || (byLanguage === 'web' && !['javascript', 'typescript'].includes(language))
-  return !isInterface && distinctTerms(all, TRADING_TERMS) >= 2 ? 'trading' : byLanguage
+  return !isInterface && (TRADING_IMPORT.test(text) || distinctTerms(all, TRADING_TERMS) >= 2) ? 'trading' : byLanguage
 }

@@ -14,6 +14,7 @@ import {
 } from './nodes'
 import { argument, callsTo, isOneOfStrings } from './python-calls'
 import type { Hit, Rule } from './rule'
+import { WHOLE_SERIES_RULES } from './trading-whole-series'
 
 /** Names that say the future is what is meant: a value to predict, not one to decide on. */
 const LABEL = /(?<![a-z])(targets?|labels?|outcomes?|y|(fwd|forward)_?(ret|rets|returns?))(?![a-z])/i
@@ -97,6 +98,7 @@ function fixesEasternOffset(call: SgNode): boolean {
 }
 
 export const TRADING_RULES: readonly Rule[] = [
+  ...WHOLE_SERIES_RULES,
   {
     id: 'lookahead-shift',
     tier: 'BLOCKER',
