@@ -71,7 +71,7 @@ export const DEPRECATIONS: readonly Deprecation[] = [
   renamed('disableAutocorrection', 13, '`autocorrectionDisabled`'),
   renamed('statusBar', 13, '`statusBarHidden`', /^\(hidden:/),
   renamed('accessibility', 14, '`accessibilityLabel` and its siblings', /^\((label|hint|value|hidden|identifier):/),
-  modifier('animation', 13, '`animation(_:value:)`', /^\(\.(default|linear|spring|ease\w+)(\([^()]*\))?\)/),
+  modifier('animation', 13, '`animation(_:value:)`', /^\(\.(default|linear|spring|ease\w+)(\([^()]*\))?\)(?!\))/),
   modifier(
     'onChange',
     17,

@@ -112,6 +112,10 @@ const isGlassButtonStyle = (name: SgNode) =>
   /^\.glass\b/.test(textOf(name.parent())) &&
   /\.buttonStyle$/.test(textOf(enclosing(name, 'call_suffix')?.prev()))
 
+/** Projects copy new modifiers for older systems, under the same names: `.backport.glassEffect()`. */
+const isBackport = (name: SgNode, { text }: Subject) =>
+  /backport\w*\s*\.(\w+\(\.)?$/i.test(text.slice(Math.max(0, spanOf(name).from - LOOK_AHEAD), spanOf(name).from))
+
 export const IOS_API_RULES: readonly Rule[] = [
   {
     id: 'deprecated-api',
@@ -137,6 +141,7 @@ export const IOS_API_RULES: readonly Rule[] = [
             (oldestIos(name, subject) ?? guaranteedVersion(name)) < 26 &&
             runsOnIos(name, subject),
         )
+        .filter((name) => !isBackport(name, subject))
         .map((name) => ({
           ...hitAt(name),
           advice: {

@@ -90,7 +90,8 @@ function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
     if (!bang || textOf(bang) === '') return []
     const value = operandOf(unwrap.child(0))
     const { start, end } = unwrap.range()
-    const canFail = ELEMENT.test(value) || CONVERSION.test(value) || value === 'self'
+    // `$0.first!` is nearly always of a group, which is never empty.
+    const canFail = (ELEMENT.test(value) && !value.startsWith('$0.first')) || CONVERSION.test(value) || value === 'self'
     return weigh(start.line === end.line && value === textOf(unwrap.child(0)) ? unwrap : bang, value, subject, canFail)
   })
 }

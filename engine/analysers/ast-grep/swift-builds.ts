@@ -58,11 +58,11 @@ const isPreviewOrTest = (node: SgNode) =>
     ? textOf(node.child(1)) === 'Preview'
     : isKind(node, 'class_declaration') && inheritedBy(node).some((name) => /^(PreviewProvider|XCTestCase)$/.test(name))
 
-/** In a test, a preview or a debug build, a crash is how a mistake is meant to show. */
+/** In a test, a preview, a build script or a debug build, a crash is how a mistake is meant to show. */
 export function reachesUsers(node: SgNode, ancestors: readonly SgNode[], { path, text }: Subject): boolean {
   return (
     !isTest({ path }) &&
-    !/(^|\/)(\w*Tests|Preview Content)\/|(^|\/)Package\.swift$/.test(path) &&
+    !/(^|\/)(\w*Tests|Preview Content|[sS]cripts|fastlane)\/|(^|\/)Package\.swift$/.test(path) &&
     !/^(@testable import|import (XCTest|Testing|Quick)\b)/m.test(text) &&
     !ancestors.some(isPreviewOrTest) &&
     !isLeftOut(node, text, RELEASE)

@@ -3,6 +3,7 @@ import {
   allOf,
   argumentsOf,
   calleeName,
+  childOf,
   enclosing,
   fieldOf,
   hitAt,
@@ -75,7 +76,7 @@ function measuresRows(use: SgNode, series: SgNode): boolean {
   const operation = use.parent()
   if (!isKind(operation, 'binary_operator', 'comparison_operator')) return false
   const [left, right] = partsOf(operation)
-  return isSame(right, use) && textOf(left) === series.text()
+  return !childOf(operation, '+', '*') && isSame(right, use) && textOf(left) === series.text()
 }
 
 /** The call, and the later uses of a variable that it is assigned to. */

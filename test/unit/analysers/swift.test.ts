@@ -69,6 +69,8 @@ test('tests and previews may crash', async () => {
 
 test.each([
   ['A().glassEffect()', { iOS: '17.0' }, ['BLOCKER']],
+  ['A().backport\n  .glassEffect().backport.buttonStyle(.glass)', { iOS: '17' }, []],
+  ['A().transition(.opacity.animation(.linear(duration: 1)))', { iOS: '17' }, []],
   ['A().glassEffect()', undefined, ['SUGGESTION']],
   ['A().glassEffect()', { iOS: '26' }, []],
   ['A().navigationSubtitle("a")', { macOS: '14' }, []],

@@ -22,6 +22,7 @@ test.each([
   'w = s[i - 20:i]\nz = w - w.mean()',
   'z = s - s[:split].mean()',
   'z = d - d.mean(axis=1)',
+  'band = s + np.std(s)',
   'sharpe = r.mean() / r.std()',
   'def plot(s):\n    show(s / s.max())',
   'def populate_indicators(self, d):\n    d["top"] = d[["open", "close"]].max(axis=1)',
