@@ -62,7 +62,7 @@ const isPreviewOrTest = (node: SgNode) =>
 export function reachesUsers(node: SgNode, ancestors: readonly SgNode[], { path, text }: Subject): boolean {
   return (
     !isTest({ path }) &&
-    !/(^|\/)(\w*Tests|Preview Content|[sS]cripts|fastlane)\/|(^|\/)Package\.swift$/.test(path) &&
+    !/(^|\/)(\w*Tests|Preview Content|[sS]cripts|fastlane)\/|(^|\/)(Package|Mock\w*)\.swift$/.test(path) &&
     !/^(@testable import|import (XCTest|Testing|Quick)\b)/m.test(text) &&
     !ancestors.some(isPreviewOrTest) &&
     !isLeftOut(node, text, RELEASE)
