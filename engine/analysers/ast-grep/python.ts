@@ -1,4 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
+import { NIT } from '../rule'
 import {
   allOf,
   argumentsOf,
@@ -100,7 +101,8 @@ export const PYTHON_RULES: readonly Rule[] = [
     find: (root) =>
       allOf(root, 'call')
         .filter((call) => OPENS_CONNECTION.test(textOf(fieldOf(call, 'function'))) && staysOpen(call))
-        .map(hitAt),
+        // SQLite holds no server's resources, and CPython closes it when the function ends.
+        .map((call) => ({ ...hitAt(call), advice: call.text().startsWith('sqlite3') ? NIT : {} })),
   },
   {
     id: 'lock-not-released',

@@ -104,6 +104,8 @@ function addsLastingListener(call: SgNode, effect: SgNode): boolean {
 function removesListener(call: SgNode, add: SgNode): boolean {
   const [event, , options] = argumentsOf(add)
   if (calleeName(call) === 'abort') return options !== undefined && !isKind(options, 'true', 'false')
+  // React Native returns a subscription.
+  if (calleeName(call) === 'remove') return textOf(receiverOf(call)) === textOf(fieldOf(add.parent(), 'name') ?? add)
   if (calleeName(call) !== 'removeEventListener') return false
   const removed = argumentsOf(call)[0]
   const bothLiteral = isKind(event, 'string') && isKind(removed, 'string')

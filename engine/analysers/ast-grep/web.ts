@@ -1,4 +1,6 @@
 import type { SgNode } from '@ast-grep/napi'
+import { isReadyHtml } from '../ready-html'
+import { NIT } from '../rule'
 import { allOf, argumentsOf, calleeName, childOf, fieldOf, hitAt, isKind, partsOf, receiverOf, textOf } from './nodes'
 import type { Rule } from './rule'
 
@@ -71,6 +73,18 @@ function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
   return html !== undefined && !isTrusted(html, root)
 }
 
+/** Not if this file puts the markup together itself: that is where text goes in unescaped. */
+function writesReadyHtml(node: SgNode, root: SgNode): boolean {
+  const value = textOf(isKind(node, 'call_expression') ? argumentsOf(node).at(-1) : fieldOf(node, 'right'))
+  const isMadeHere = (made: SgNode) =>
+    textOf(fieldOf(made, 'name') ?? fieldOf(made, 'left')) === value &&
+    /<\/?\w|\.value\b|\blocation\b/.test(made.text())
+  return (
+    isReadyHtml(value) &&
+    !allOf(root, 'variable_declarator', 'assignment_expression', 'augmented_assignment_expression').some(isMadeHere)
+  )
+}
+
 function importedModule(node: SgNode): string {
   if (isKind(node, 'import_statement')) return childOf(node, 'type') ? '' : textOf(fieldOf(node, 'source')).slice(1, -1)
   return calleeName(node) === 'require' ? textOf(argumentsOf(node)[0]).slice(1, -1) : ''
@@ -87,7 +101,7 @@ export const WEB_RULES: readonly Rule[] = [
     find: (root) =>
       allOf(root, 'assignment_expression', 'augmented_assignment_expression', 'call_expression')
         .filter((node) => writesUntrustedHtml(node, root))
-        .map(hitAt),
+        .map((node) => ({ ...hitAt(node), advice: writesReadyHtml(node, root) ? NIT : {} })),
   },
   {
     id: 'function-from-text',

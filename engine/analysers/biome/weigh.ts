@@ -1,6 +1,7 @@
 import type { SgNode } from '@ast-grep/napi'
 import escapeRegExp from 'escape-string-regexp'
 import { allOf, enclosing, fieldOf, isKind, partsOf, textOf } from '../ast-grep/nodes'
+import { isReadyHtml } from '../ready-html'
 import { NIT, type Rule } from '../rule'
 
 export interface ScriptSite {
@@ -28,7 +29,11 @@ export const weighRawHtml: Weigh = ({ text, code, around }) => {
   const isSafe = (source = '') => SANITISER.test(source) || /^("[^"]*"|'[^']*'|`[^`$]*`)$/.test(source)
   if (isSafe(value) || isSafe(assigned)) return null
   // It is React's usual way to inline a style sheet, or a constant of the project.
-  return /^<style\b/.test(textOf(around(...ELEMENTS))) || /^[A-Z][A-Z\d_]+$/.test(value) ? NIT : {}
+  return /^<style\b/.test(textOf(around(...ELEMENTS))) ||
+    /^[A-Z][A-Z\d_]+$/.test(value) ||
+    (isReadyHtml(value) && !/<\/?\w/.test(assigned ?? ''))
+    ? NIT
+    : {}
 }
 
 export const weighDependencies: Weigh = ({ text, code, messages }) => {
@@ -41,6 +46,7 @@ export const weighDependencies: Weigh = ({ text, code, messages }) => {
   // Functions seldom change what they do, and a starting value is meant to be read once.
   const isSteady = (path: string) =>
     /(^|\.)(initial|default)|Ref\b/.test(path) ||
+    new RegExp(`\\bset[A-Z]\\w*\\(${escapeRegExp(path)}\\)`).test(code) ||
     new RegExp(`(?<![\\w.])${escapeRegExp(path)}(\\?\\.)?\\(`).test(code.replace(/\.(map|filter|find|some)\(/g, ''))
   // What is derived, or comes from another hook, mostly changes along with something that is listed.
   const varies = (path: string) =>
@@ -91,6 +97,7 @@ export const weighClick: Weigh = ({ code, around }) => {
   if (/onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/.test(code)) return null
   // A backdrop or wrapper repeats what a real control offers, and the keys of a list are handled by the list.
   const hasOtherWay =
+    /^<[^>]*\basChild\b/.test(textOf(around(...ELEMENTS)?.parent())) ||
     /backdrop|overlay|modal|^<dialog|\.focus\(\)|tabIndex=\{-1\}|role=.(option|menuitem)/i.test(code) ||
     /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(around(...ELEMENTS)))
   return hasOtherWay ? { ...NIT, certain: false } : {}

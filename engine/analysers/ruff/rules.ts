@@ -8,9 +8,11 @@ import {
   weighMutableDefault,
   weighNaiveUtc,
   weighOpenFile,
+  weighShell,
   weighSql,
   weighSwallowed,
   weighUnpickling,
+  weighUnverified,
 } from './weigh'
 
 interface RuffRule extends Rule<PythonSite> {
@@ -57,7 +59,7 @@ const SHELL: RuffRule = {
   title: 'Shell command is built from variable text',
   why: 'A value that holds `;` or `$(…)` runs as a command of its own.',
   how: 'Pass a list of arguments to subprocess.run, without shell=True.',
-  weigh: (site) => (/seems safe/.test(site.message) ? null : {}),
+  weigh: weighShell,
 }
 
 const SWALLOWED: RuffRule = {
@@ -241,6 +243,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     title: 'TLS certificate check is turned off',
     why: 'Anyone on the network path can pose as the server and read or alter the traffic.',
     how: 'Remove verify=False, or point `verify` at the right CA bundle.',
+    weigh: weighUnverified,
   },
   RUF032: {
     tier: 'SUGGESTION',

@@ -135,3 +135,15 @@ export const unlessLiteral: Weigh = ({ text, span }) => {
     /^[\w.]+\(\s*(?:"[^"\n]*"|'[^'\n]*'|(_?[A-Z][A-Z\d_]+))\s*[,)]/.exec(text.slice(span.from, span.from + 500)) ?? []
   return call && (!constant || uses(text, constant, /^NAME\s*=\s*\(?\s*r?("""|'''|(["']).*\2\s*$)/m)) ? null : {}
 }
+
+/** Running a command that was given whole is what a task runner is for. The harm is in pasting values into one. */
+export const weighShell: Weigh = ({ message, text, span, scope }) => {
+  if (/seems safe/.test(message)) return null
+  const given = /^[\w.]+\(\s*([\w.]+)\s*[,)]/.exec(text.slice(span.from, span.from + 500))?.[1]
+  if (!given || OUTSIDE_DATA.test(scope)) return {}
+  return uses(scope, given, /NAME\s*(\+=|=\s*(\(\s*)?(f["']|.*(\+|%|\.format\(|\.join\()))/) ? {} : NIT
+}
+
+/** Behind a setting, it is the user's choice. */
+export const weighUnverified: Weigh = ({ text, span }) =>
+  /^\s*(el)?if\b.*(verify|insecure|ssl|tls)/im.test(text.slice(Math.max(0, span.from - 400), span.from)) ? NIT : {}

@@ -31,7 +31,10 @@ interface Reading {
 export async function review(run: AskingRun, views: Views): Promise<string[]> {
   const { journal, plan, request } = run
   // Words addressed to the reviewer must not be repeated in its job.
-  const known = findingsThatAre(journal.state, 'confirmed', 'dropped', 'found').filter((old) => !isAboutAddressing(old))
+  // A rule's nit is left out too: a reviewer may see the harm that the rule could not.
+  const known = findingsThatAre(journal.state, 'confirmed', 'dropped', 'found').filter(
+    (old) => !isAboutAddressing(old) && !(old.rule && old.tier === 'NIT'),
+  )
   const knownByPiece = groupBy(known, (finding) => views.showing(finding).piece)
   const pieces = views.toReview()
 

@@ -59,6 +59,7 @@ test.each([
   ['a.js', '// @flow\nfunction f(a: ?string): {| b: 1 |} {}'],
   ['a.ts', 'const a = <number>b\nclass A { f(@Inject() b) {} }'],
   ['a.ts', "import { useStore } from 'vuex'\nexport const store = useStore()"],
+  ['a.js', '<style>\n.a { color: red; }\n</style>'],
   ['a.d.ts', 'export const a: number'],
   ['a.json', '{ // note\n "a": 1, }'],
   ['a.json', '{"a":1}\n{"a":2}\n'],

@@ -74,3 +74,14 @@ test('places that differ in weight, or that no one skeptic sees, stay apart', ()
   const groups = [at(1), at(2, { tier: 'NIT' }), at(3, { rule: { id: 'r', certain: true } }), at(4), at(60)]
   expect(joinRepeats(groups, pieces).map((group) => group.map(({ id }) => id))).toEqual([[1, 4], [2], [3], [60]])
 })
+
+test("a rule's nit does not stop a reviewer from raising the same place", async () => {
+  const asked = []
+  const review = ({ ask }) => {
+    asked.push(ask)
+    return report()
+  }
+  await reviewText('import os\ndef run(c):\n    os.system(c)\n    eval(c)\n', { review }, { passes: 1 }, { analysers })
+  expect(asked[0]).toContain('runs text as code')
+  expect(asked[0]).not.toContain('Shell command')
+})

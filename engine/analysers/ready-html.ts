@@ -1,0 +1,6 @@
+const NAMES_MARKUP = /html|markup|svg|icon|template|rendered|formatted|^(data|res|resp|response|result)\b/i
+const NAMES_USER_TEXT = /user|comment|message|msg|name|title|query|search|param|input|value|bio|post|location|url|hash/i
+
+/** Markup that is handed over whole, as from the project's own server or renderer, whose job it was to escape it. */
+export const isReadyHtml = (value: string): boolean =>
+  /^[\w$.?!]+$/.test(value) && NAMES_MARKUP.test(value) && !NAMES_USER_TEXT.test(value)
