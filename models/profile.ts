@@ -5,10 +5,12 @@ const budgets = (review: number, other: number): Record<Purpose, number> => ({
   review,
   merge: 0,
   verify: other,
+  prove: other,
   revise: other,
   judge: 0,
   recheck: other,
   rate: 0,
+  ask: other,
 })
 
 const NO_THOUGHT = budgets(0, 0)
@@ -20,10 +22,12 @@ export function defaultProfile(thinks: boolean): Profile {
       review: { temperature: 0.2 },
       merge: { temperature: 0.1 },
       verify: { temperature: 0.2 },
+      prove: { temperature: 0.2 },
       revise: { temperature: 0.3 },
       judge: { temperature: 0.1 },
       recheck: { temperature: 0.2 },
       rate: { temperature: 0.1 },
+      ask: { temperature: 0.3 },
     },
     thoughtBudget: {
       quick: NO_THOUGHT,

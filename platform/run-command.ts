@@ -2,13 +2,18 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
+import { attempt } from 'es-toolkit'
 import { messageOf } from '../shared/errors'
 import type { TestRun } from '../shared/events'
+import { describeBytes } from '../shared/limits'
+import { ProcessTree } from './sandbox/process-tree'
 
-interface Setting {
+export interface Setting {
   readonly cwd: string
   readonly env: NodeJS.ProcessEnv
   readonly seconds: number
+  /** For the command and its children together. */
+  readonly memoryBytes?: number
   readonly signal: AbortSignal
 }
 
@@ -17,6 +22,7 @@ const KEPT_CHARACTERS = 32_000
 const NOT_RUN = [126, 127]
 /** A process that left the group may hold the pipes open for ever. */
 const DRAIN_MS = 500
+const MEMORY_LOOK_MS = 150
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 /**
  * Runs `$1` beside a watcher, which kills the group when descriptor 3 closes: that is, when this process ends, even by
@@ -25,7 +31,10 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 const WATCHED = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec /bin/sh -c "$1" 3<&-'
 
 /** Runs a shell command in a process group of its own, none of which outlives it. Rejects only when aborted. */
-export async function runCommand(command: string, { cwd, env, seconds, signal }: Setting): Promise<TestRun> {
+export async function runCommand(
+  command: string,
+  { cwd, env, seconds, memoryBytes, signal }: Setting,
+): Promise<TestRun> {
   signal.throwIfAborted()
   const startedAt = performance.now()
   const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', command], {
@@ -42,20 +51,29 @@ export async function runCommand(command: string, { cwd, env, seconds, signal }:
     })
   }
 
-  const killGroup = () => {
-    try {
-      if (child.pid) process.kill(-child.pid, 'SIGKILL')
-    } catch {
-      // Nothing of it is left.
-    }
+  const tree = memoryBytes && child.pid ? new ProcessTree(child.pid) : null
+  const kill = async () => {
+    await tree?.kill()
+    // It fails if nothing of the group is left.
+    attempt(() => child.pid && process.kill(-child.pid, 'SIGKILL'))
   }
   let outcome: TestRun['outcome'] | undefined
-  const timeOut = () => {
-    outcome = 'timed-out'
-    killGroup()
+  let remark = ''
+  const stop = (as: TestRun['outcome'], why = '') => {
+    if (outcome) return
+    ;[outcome, remark] = [as, why]
+    void kill()
   }
-  const timer = setTimeout(timeOut, Math.min(seconds * 1000, LONGEST_TIMER_MS))
-  signal.addEventListener('abort', killGroup)
+  const watchMemory = async (tree: ProcessTree, most: number) => {
+    while (!outcome) {
+      await delay(MEMORY_LOOK_MS)
+      if (!outcome && (await tree.bytes()) > most)
+        stop('failed', `\nIt was stopped for using over ${describeBytes(most)} of memory.`)
+    }
+  }
+  if (tree && memoryBytes) watchMemory(tree, memoryBytes).catch((error) => stop('error', `\n${messageOf(error)}`))
+  const timer = setTimeout(() => stop('timed-out'), Math.min(seconds * 1000, LONGEST_TIMER_MS))
+  signal.addEventListener('abort', kill)
   try {
     const [status] = await once(child, 'exit')
     outcome ??= status === 0 ? 'passed' : NOT_RUN.includes(status) ? 'error' : 'failed'
@@ -64,10 +82,10 @@ export async function runCommand(command: string, { cwd, env, seconds, signal }:
     output = messageOf(error)
   }
   clearTimeout(timer)
-  signal.removeEventListener('abort', killGroup)
-  killGroup()
+  signal.removeEventListener('abort', kill)
+  await kill()
   await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })])
   for (const stream of child.stdio) stream?.destroy()
   signal.throwIfAborted()
-  return { outcome, output: stripVTControlCharacters(output), seconds: (performance.now() - startedAt) / 1000 }
+  return { outcome, output: stripVTControlCharacters(output) + remark, seconds: (performance.now() - startedAt) / 1000 }
 }

@@ -3,6 +3,7 @@ import { Edit } from './edit'
 import { Failure } from './errors'
 import { Aside, Confidence, LookUp, Report, Tier, Verdict, Verification, Vote } from './finding'
 import { CheckResult, ModelInfo, ModelProgress, Purpose, Usage } from './model'
+import { Proof } from './proof'
 import { ReviewRequest } from './request'
 import { Piece, Plan, SourceFile } from './source'
 
@@ -100,6 +101,9 @@ export const EventBody = z.discriminatedUnion('type', [
   event('verifying', { finding: z.string(), skeptics: z.int() }),
   event('voted', { finding: z.string(), vote: Vote }),
   event('verified', { finding: z.string(), verification: Verification, tier: Tier.optional() }),
+  event('proved', { finding: z.string(), proof: Proof }),
+  /** New evidence has come, and the skeptics vote again. */
+  event('votes-withdrawn', { finding: z.string() }),
   event('blamed', { finding: z.string(), edit: z.string() }),
 
   /** A file of the project that is not under review, as it was before the edit that follows. */

@@ -1,5 +1,6 @@
 import { uniqBy } from 'es-toolkit'
 import { z } from 'zod'
+import type { Proof } from './proof'
 import { LineRange } from './source'
 
 /** Most severe first. */
@@ -94,6 +95,8 @@ export interface Finding extends Report {
   /** Every report of this problem at the tier it was given, the finding's own first. */
   readonly reports: readonly Report[]
   readonly votes: readonly Vote[]
+  /** What came of running it, if that was tried. */
+  readonly proof?: Proof
   /** Where the same code stands in other files, as `path:line`, if that makes the finding systemic. */
   readonly alsoIn: readonly string[]
   /** What verification made of it, whatever the user has done with it since. */

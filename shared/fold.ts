@@ -244,6 +244,10 @@ function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
       const verification = stood ?? { kind: finding.rule?.certain ? 'rule' : 'upheld' }
       return { restored: !stood, standing: { kind: 'confirmed', verification } }
     }
+    case 'proved':
+      return { proof: event.proof }
+    case 'votes-withdrawn':
+      return { votes: [] }
     case 'blamed':
       return { causedBy: event.edit }
     case 'edit-faulted':

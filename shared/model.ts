@@ -55,5 +55,5 @@ export const addUsage = (a: Usage, b: Usage): Usage => ({
 })
 
 /** What a call is for. An endpoint is told it, and a model's profile gives each its own sampling and thought budget. */
-export const Purpose = z.enum(['review', 'merge', 'verify', 'revise', 'judge', 'recheck', 'rate'])
+export const Purpose = z.enum(['review', 'merge', 'verify', 'prove', 'revise', 'judge', 'recheck', 'rate', 'ask'])
 export type Purpose = z.infer<typeof Purpose>

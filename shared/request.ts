@@ -62,6 +62,8 @@ export const ReviewRequest = z.object({
   model: z.string().optional(),
   /** Skips the model check. */
   trustModel: z.boolean().default(false),
+  /** Only ever from the user: runs a program that the model writes for each upheld finding, and `test` too, in the sandbox. */
+  prove: z.boolean().optional(),
   /** Only ever from the user: it is run by a shell, on code that a model has edited. */
   test: z
     .object({ command: z.string().min(1), cwd: z.string(), seconds: z.number().positive().default(300) })

@@ -169,6 +169,12 @@ const editsByFinding = memoize(
 export const editFor = ({ edits }: ReviewState, { id }: Pick<Finding, 'id'>): Edit | undefined =>
   editsByFinding(edits).get(id)
 
+/** Its reproduction failed, and passes with an edit that stands. */
+export const isProvedFixed = (state: ReviewState, finding: Finding): boolean =>
+  finding.proof?.outcome === 'reproduced' &&
+  finding.proof.after?.outcome === 'passed' &&
+  editFor(state, finding) !== undefined
+
 /** All that an edit may be in. */
 export const editableFiles = ({ plan, opened }: Pick<ReviewState, 'plan' | 'opened'>): SourceFile[] => [
   ...(plan?.files ?? []),

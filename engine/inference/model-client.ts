@@ -56,6 +56,8 @@ const STEPS: Readonly<Record<Purpose, number>> = {
   review: 0,
   merge: 1,
   verify: 1,
+  prove: 1,
+  ask: 1,
   recheck: 1,
   revise: 2,
   judge: 2,

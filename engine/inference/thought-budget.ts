@@ -5,7 +5,15 @@ const TOKENS: Readonly<Record<Effort, number>> = { quick: 0, standard: 6000, dee
 const BUDGET_LINES = 200
 
 /** Each is a share of what is left when its stage begins. Skeptics and first edits begin together. */
-export const THOUGHT_SHARES = { reviewers: 0.6, skeptics: 0.6, edits: 0.4, critique: 0.3, blame: 0.3, retries: 0.5 }
+export const THOUGHT_SHARES = {
+  reviewers: 0.6,
+  skeptics: 0.6,
+  proofs: 0.5,
+  edits: 0.4,
+  critique: 0.3,
+  blame: 0.3,
+  retries: 0.5,
+}
 
 /** Tokens that may still be thought. What a portion spends is spent from the whole, and what it leaves stays there. */
 export class ThoughtBudget {

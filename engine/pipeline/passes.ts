@@ -5,6 +5,7 @@ import { isMisquoted, type Report } from '../../shared/finding'
 import { findingsThatAre, verificationOf } from '../../shared/state'
 import { aggregate } from '../stages/conclude/verdict'
 import { Views } from '../stages/material/view'
+import { prove } from '../stages/prove/prove'
 import { groupWithModel } from '../stages/reduce/doubtful'
 import { reduce } from '../stages/reduce/reduce'
 import { searchForHabits } from '../stages/reduce/systemic'
@@ -95,10 +96,12 @@ async function runPass(
     return true
   })
   await stage('verify', async () => {
-    await verify(run, views, headStart.open())
+    // An edit is written with its finding's reproduction in view, so then it has no head start.
+    await verify(run, views, request.prove ? undefined : headStart.open())
     if (!isTrusted(run)) return true
     const untraced = pass > 1 ? await traceToEdits(run, views) : []
     noteGaps(untraced)
+    if (request.prove) await prove(run, views)
     return (
       untraced.length === 0 &&
       !confirmedNow().some((finding) => verificationOf(finding) === 'unverified' && !isMisquoted(finding))

@@ -1,6 +1,6 @@
-import { memoize, sumBy } from 'es-toolkit'
+import { sumBy } from 'es-toolkit'
 import type { Lease, OpenOptions } from '../../models/model'
-import type { Edit } from '../../shared/edit'
+import { whyNoSandbox } from '../../platform/sandbox/self-test'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
 import { INTERRUPTED } from '../../shared/history'
@@ -10,20 +10,17 @@ import type { ReviewRequest } from '../../shared/request'
 import type { Plan } from '../../shared/source'
 import { hasFitModel, type ReviewState } from '../../shared/state'
 import { count, oneLine, placeOf } from '../../shared/words'
-import { analysing } from '../analysers/analysing'
-import { type CallStore, ModelClient } from '../inference/model-client'
+import type { CallStore } from '../inference/model-client'
 import { OUT_OF_TIME } from '../inference/outcome'
 import type { Pause } from '../inference/pause'
-import { ThoughtBudget } from '../inference/thought-budget'
 import { type Opinion, rate } from '../stages/conclude/confidence'
 import { aggregate } from '../stages/conclude/verdict'
-import { divide, roomFor, TYPICAL_MODEL } from '../stages/material/pieces'
+import { divide, TYPICAL_MODEL } from '../stages/material/pieces'
 import { reviewersOfAll } from '../stages/review/roster'
 import { recordTests } from '../stages/revise/accept'
 import type { Run } from '../stages/run'
-import { changedLineCount } from '../workspace/changed-lines'
-import { TestRunner } from '../workspace/test-runner'
-import { Workspace } from '../workspace/workspace'
+import { TestRunner } from '../workspace/running/test-runner'
+import { assembleRun } from './assemble'
 import { checkModel } from './check-model'
 import { type EndingTools, endReview } from './ending'
 import { runPasses } from './passes'
@@ -92,12 +89,12 @@ async function prepare(
   limit: TimeLimit | undefined,
   cleanUps: (() => unknown)[],
 ): Promise<Run> {
-  const { journal, signal, pause, calls: store } = surroundings
+  const { journal, signal, pause } = surroundings
   const storedPlan = journal.state.plan
   const plan = storedPlan ?? (await readInput(request, surroundings))
   await surroundings.waitForTurn?.()
   signal.throwIfAborted()
-  const testRunner = request.test ? await TestRunner.open(request.test, plan.files, signal) : null
+  const testRunner = request.test ? await TestRunner.open(request.test, plan.files, signal, request.prove) : null
   cleanUps.push(() => testRunner?.dispose())
 
   const opening: OpenOptions = { signal, onProgress: (progress) => journal.emit({ type: 'model-progress', progress }) }
@@ -107,23 +104,8 @@ async function prepare(
   if (storedPlan) journal.emit({ type: 'replaying' })
   if (model) journal.emit({ type: 'model-ready', model: model.info })
 
-  const submitted = Workspace.of(plan, signal)
-  const withEdits = memoize((edits: readonly Edit[]) => submitted.withEdits(edits), {
-    cache: new WeakMap() as Map<readonly Edit[], Workspace>,
-  })
-  const run: Run = {
-    request,
-    plan,
-    journal,
-    signal,
-    pause,
-    testRunner,
-    client: model ? new ModelClient(model, request, journal, signal, { store, pause, limit }) : null,
-    analyse: analysing(surroundings.analysers, signal),
-    room: roomFor(plan, request, model ?? TYPICAL_MODEL),
-    thought: ThoughtBudget.forReview(request.effort, changedLineCount(plan.files)),
-    workspace: () => withEdits(journal.state.edits),
-  }
+  const run = assembleRun(request, plan, model, { ...surroundings, limit, testRunner })
+  cleanUps.push(() => run.prover.dispose())
   await divideInput(run)
 
   const advice = surroundings.adviceInsteadOf(id)
@@ -132,6 +114,8 @@ async function prepare(
   else if (!request.trustModel) check = await checkModel(model, { ...opening, pause, id, advice })
   journal.emit({ type: 'model-checked', fitness: check })
   if (!hasFitModel(journal.state)) journal.emit({ type: 'incomplete', reason: check.reason })
+  const unproved = request.prove && (await whyNoSandbox())
+  if (unproved) journal.emit({ type: 'caveat', note: `Nothing was run. ${unproved}` })
   return run
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
-import { attempt } from 'es-toolkit'
+import { attempt, noop } from 'es-toolkit'
 import pLimit from 'p-limit'
 import type { EndpointOptions } from '../../models/endpoint/endpoint-model'
 import type { Lease, ModelSource, OpenOptions } from '../../models/model'
@@ -20,10 +20,12 @@ import { ReviewStore } from '../history/review-store'
 import { Stopwatch } from '../history/timing'
 import { Pause } from '../inference/pause'
 import { endReview } from '../pipeline/ending'
+import { followUp, proveLater } from '../pipeline/follow-up'
 import { QUITTING, runReview } from '../pipeline/run-review'
 import { conclude } from '../stages/conclude/confidence'
+import type { AskingRun } from '../stages/run'
 import { Dismissals } from '../triage/dismissals'
-import { Triage } from '../triage/triage'
+import { findingIn, Triage } from '../triage/triage'
 
 /** `done` never rejects: a refusal or a failure is the state's `ending`. */
 export interface Started {
@@ -45,6 +47,12 @@ interface ActiveReview {
 /** What a host calls. Reviews run one at a time, in the order they were asked for. */
 export class ReviewService {
   readonly #active = new Map<string, { readonly active: ActiveReview; readonly done: Promise<ReviewState> }>()
+  /** Work on reviews that have ended, which takes its turn with the model like a review. */
+  readonly #followUps = new Set<{
+    readonly id: string
+    readonly controller: AbortController
+    readonly done: Promise<unknown>
+  }>()
   readonly #listeners = new Set<(event: ReviewEvent) => void>()
   readonly #analysers = createAnalysers()
   /** A double click must not apply twice from the same starting point. */
@@ -99,6 +107,7 @@ export class ReviewService {
   stop(id: string): void {
     this.#refuseIfElsewhere(id)
     this.#active.get(id)?.active.controller.abort()
+    for (const one of this.#followUps) if (one.id === id) one.controller.abort()
   }
 
   /** A paused review keeps its model and its place, so those behind it wait. One that has ended is left alone. */
@@ -119,7 +128,7 @@ export class ReviewService {
   /** Stops it first, if it is running. */
   async delete(id: string): Promise<void> {
     this.stop(id)
-    await this.#active.get(id)?.done
+    await Promise.all([this.#active.get(id)?.done, ...[...this.#followUps].map((one) => one.id === id && one.done)])
     this.#store.delete(id)
   }
 
@@ -134,6 +143,13 @@ export class ReviewService {
       const reconsider = () => conclude(journal, journal.state.rating?.opinion ?? null)
       return step(new Triage(journal, this.dismissals, this.#analysers, reconsider))
     })
+  }
+
+  /** Only ever at the user's word: it runs the review's code, in the sandbox. */
+  async prove(id: string, finding: string): Promise<void> {
+    await this.#followUp(id, (run) => proveLater(run, finding))
+    if (findingIn(this.stateOf(id), finding).standing.kind !== 'confirmed')
+      await this.triage(id, (it) => it.rejectNeedlessEdits())
   }
 
   /** For a review that this process is running or has opened. The state changes in place as the review goes on. */
@@ -169,7 +185,8 @@ export class ReviewService {
   /** What is still running ends as interrupted, and can be resumed. */
   async dispose(): Promise<void> {
     for (const { active } of this.#active.values()) active.controller.abort(QUITTING)
-    await Promise.all([...this.#active.values()].map(({ done }) => done))
+    for (const { controller } of this.#followUps) controller.abort()
+    await Promise.all(this.#allWork())
     this.#store.close()
     await Promise.all([this.#analysers.dispose(), this.models.dispose()])
   }
@@ -177,7 +194,7 @@ export class ReviewService {
   #enqueue(request: ReviewRequest, recording: Recording, isResumed: boolean): Started {
     const { journal } = recording
     const { id } = journal.state
-    const ahead = [...this.#active.values()].map(({ done }) => done)
+    const ahead = this.#allWork()
     if (ahead.length > 0) journal.emit({ type: 'queue', waiting: true })
     recording.saveEvents()
     const note = this.#history?.notice
@@ -194,6 +211,35 @@ export class ReviewService {
     const done = Promise.resolve().then(() => this.#run(active, waitForTurn))
     this.#active.set(id, { active, done })
     return { id, done }
+  }
+
+  #allWork(): Promise<unknown>[] {
+    return [...this.#active.values(), ...this.#followUps].map(({ done }) => done)
+  }
+
+  async #followUp<Value>(id: string, work: (run: AskingRun) => Promise<Value>): Promise<Value> {
+    const recording = await this.#store.open(id)
+    const { journal } = recording
+    const [ahead, controller] = [this.#allWork(), new AbortController()]
+    const { signal } = controller
+    const working = followUp(
+      {
+        ...this.#endingTools,
+        journal,
+        signal,
+        waitForTurn: async () => void (await Promise.race([Promise.all(ahead), once(signal, 'abort')])),
+        adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
+        openModel: async (options) => {
+          const choice = journal.state.request && this.#choiceFor(journal.state.request)
+          const opening: EndpointOptions = { ...options, review: id }
+          return choice ? this.models.acquire(choice, opening) : null
+        },
+      },
+      work,
+    ).finally(() => recording.saveEvents())
+    const entry = { id, controller, done: working.catch(noop) }
+    this.#followUps.add(entry)
+    return working.finally(() => this.#followUps.delete(entry))
   }
 
   get #endingTools() {

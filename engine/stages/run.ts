@@ -6,7 +6,8 @@ import type { Analyse } from '../analysers/analysing'
 import type { ModelClient } from '../inference/model-client'
 import type { Pause } from '../inference/pause'
 import type { ThoughtBudget } from '../inference/thought-budget'
-import type { TestRunner } from '../workspace/test-runner'
+import type { Prover } from '../workspace/running/prover'
+import type { TestRunner } from '../workspace/running/test-runner'
 import type { Workspace } from '../workspace/workspace'
 
 /** How one call's context is shared out. */
@@ -34,6 +35,8 @@ export interface Run {
   readonly thought: ThoughtBudget
   /** Null in a review by the analysers alone. */
   readonly client: ModelClient | null
+  /** Runs nothing unless it is asked to, which takes the user's word. */
+  readonly prover: Prover
   /** Null unless the user gave a test command. */
   readonly testRunner: TestRunner | null
 }

@@ -98,16 +98,26 @@ export class Triage {
     return changes.length
   }
 
+  /** For when new evidence has dropped a finding. */
+  async rejectNeedlessEdits(): Promise<LeftOut> {
+    const wanted = this.#editsWithout([])
+    return this.#choose(wanted, await this.#dependantsAmong(wanted))
+  }
+
   /** An edit goes with the last of its findings. */
+  #editsWithout(findings: readonly Finding[]): Edit[] {
+    const { state } = this.journal
+    const standing = new Set(confirmedFindings(state).map(({ id }) => id))
+    for (const { id } of findings) standing.delete(id)
+    return withCompanions(
+      state.edits.filter((edit) => edit.findings.some((id) => standing.has(id))),
+      state.edits,
+    )
+  }
+
   async #setAside(findings: readonly Finding[], remember: () => Promise<Aside>): Promise<LeftOut> {
     const { journal } = this
-    const standing = new Set(confirmedFindings(journal.state).map(({ id }) => id))
-    for (const { id } of findings) standing.delete(id)
-    const { edits } = journal.state
-    const wanted = withCompanions(
-      edits.filter((edit) => edit.findings.some((id) => standing.has(id))),
-      edits,
-    )
+    const wanted = this.#editsWithout(findings)
     const dependants = await this.#dependantsAmong(wanted)
 
     const aside = await remember()

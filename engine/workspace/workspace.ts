@@ -25,8 +25,15 @@ export class Workspace {
     readonly edits: readonly Edit[],
   ) {}
 
-  static of({ files, project: { root, revision } }: Pick<Plan, 'files' | 'project'>, signal: AbortSignal): Workspace {
-    return Workspace.over(files, root === null ? null : new ProjectFiles(root, revision, signal))
+  /** `opened` are the files beside those under review that earlier edits have changed, as they were then. */
+  static of(
+    { files, project: { root, revision } }: Pick<Plan, 'files' | 'project'>,
+    signal: AbortSignal,
+    opened: readonly SourceFile[] = [],
+  ): Workspace {
+    const workspace = Workspace.over(files, root === null ? null : new ProjectFiles(root, revision, signal))
+    for (const file of opened) workspace.submitted.files.set(file.path, file)
+    return workspace
   }
 
   static over(files: readonly SourceFile[], project: ProjectFiles | null): Workspace {
@@ -48,6 +55,11 @@ export class Workspace {
     const file = this.submitted.files.get(path)
     if (!file) throw new Error(`${path} is not under review.`)
     return file
+  }
+
+  /** The files that are under review or edited. */
+  filesInPlay(): SourceFile[] {
+    return [...this.#own().values()]
   }
 
   /** Any file that a model may see, for an edit to change. Null if there is none at that path. */

@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process'
-import { access, constants } from 'node:fs/promises'
-import { delimiter, isAbsolute, join } from 'node:path'
-import { promisify } from 'node:util'
+import { delimiter } from 'node:path'
 import prettyBytes from 'pretty-bytes'
 import { CrosscheckError } from '../../shared/errors'
 import { MAX_DIFF_BYTES } from '../../shared/limits'
+import { findIn, foldersOf } from '../programs'
 
 const TIME_LIMIT_SECONDS = 120
 /** An app opened from Finder has no shell's PATH. */
@@ -49,27 +48,12 @@ export interface Output {
   readonly stderr: string
 }
 
-/** Relative folders are left out: they would be looked up in the repository. */
 const searchFolders = (): string[] => [
-  ...(process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder)),
+  ...foldersOf(process.env.PATH),
   ...(process.platform === 'darwin' ? MAC_FOLDERS : []),
 ]
 
-const succeeds = (work: Promise<unknown>): Promise<boolean> =>
-  work.then(
-    () => true,
-    () => false,
-  )
-
-export async function findProgram(name: 'git' | 'gh'): Promise<string | null> {
-  for (const path of searchFolders().map((folder) => join(folder, name))) {
-    if (!(await succeeds(access(path, constants.X_OK)))) continue
-    // Without the Command Line Tools, Apple's git is a stub that opens an installer.
-    const mayBeStub = process.platform === 'darwin' && path === '/usr/bin/git'
-    if (!mayBeStub || (await succeeds(promisify(execFile)('/usr/bin/xcode-select', ['-p'])))) return path
-  }
-  return null
-}
+export const findProgram = (name: 'git' | 'gh'): Promise<string | null> => findIn(searchFolders(), name)
 
 /** Settings go by the environment, which `gh` passes on to git, and where a name may hold `=`. */
 function environmentWith(settings: Readonly<Record<string, string>>): NodeJS.ProcessEnv {

@@ -16,7 +16,7 @@ export function environmentFor(root: string, copy: string, written: readonly str
   const allowed = omitBy({ ...process.env }, (_, name) => WITHHELD.test(String(name)))
   const env = mapValues(allowed, (value) => value && redirect(value, root, copy))
   // An editable install would otherwise import the user's own files, and pass whatever the edit.
-  const pythonPath = uniq([...written.flatMap(importRootOf), env.PYTHONPATH]).filter(Boolean)
+  const pythonPath = uniq([...importPathFor(written), env.PYTHONPATH]).filter(Boolean)
   return {
     ...env,
     ...(pythonPath.length > 0 && { PYTHONPATH: pythonPath.join(delimiter) }),
@@ -26,6 +26,9 @@ export function environmentFor(root: string, copy: string, written: readonly str
     CI: env.CI ?? '1',
   }
 }
+
+/** The folders from which Python would import these files. */
+export const importPathFor = (paths: readonly string[]): string[] => uniq(paths.flatMap(importRootOf))
 
 function importRootOf(path: string): string[] {
   if (!path.endsWith('.py')) return []

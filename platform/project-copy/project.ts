@@ -21,7 +21,7 @@ export const upFrom = (folder: string): string[] =>
 export const refuseToCopy = (root: string, why: string): CrosscheckError =>
   new CrosscheckError(
     'input',
-    `The test command runs in a copy of the project, but ${root} ${why}. Start from the project's own folder, or review without a test command.`,
+    `Code is run in a copy of the project, but ${root} ${why}. Start from the project's own folder, or review without running it.`,
   )
 
 /** The repository around `cwd`, else `cwd`; for files that lie outside that, the folder that they have in common. */

@@ -8,6 +8,8 @@ import { ReviewRequest } from '../../shared/request'
 const KINDS = {
   findings: 'review',
   real: 'vote',
+  program: 'prove',
+  as_claimed: 'witness',
   replacements: 'edit',
   better: 'judge',
   problem_1: 'recheck',
@@ -42,6 +44,8 @@ const AGREEABLE = {
   review: () => report(),
   merge: ({ pair }) => titleIn(pair[0]) === titleIn(pair[1]),
   vote: () => vote(true),
+  prove: () => ({ reason: 'No run can show it.', program: '' }),
+  witness: () => ({ reason: 'It fails as claimed.', as_claimed: true }),
   edit: () => edit(),
   judge: preferTheEdit,
   recheck: () => ({ reason: 'It is gone.', fixed: true }),

@@ -1,9 +1,16 @@
 import { uniq } from 'es-toolkit'
 import { revisedText } from '../../../shared/edit'
 import type { Rating } from '../../../shared/events'
-import { Confidence } from '../../../shared/finding'
+import { Confidence, type Finding } from '../../../shared/finding'
 import type { Journal } from '../../../shared/journal'
-import { confirmedFindings, editFor, hasFitModel, type ReviewState, verificationOf } from '../../../shared/state'
+import {
+  confirmedFindings,
+  editFor,
+  hasFitModel,
+  isProvedFixed,
+  type ReviewState,
+  verificationOf,
+} from '../../../shared/state'
 import { count } from '../../../shared/words'
 import { isTest } from '../../workspace/paths'
 import { readableDiff } from '../../workspace/readable-diff'
@@ -23,7 +30,8 @@ function capOf(state: ReviewState): Opinion | null {
   if (['failed', 'timed-out'].includes(state.testRuns.at(-1)?.outcome ?? '')) {
     return { confidence: 'low', reason: 'The tests do not pass on the final code.' }
   }
-  const open = confirmedFindings(state).filter((finding) => !editFor(state, finding))
+  const isStillRed = ({ proof }: Finding) => proof?.outcome === 'reproduced' && proof.after?.outcome !== 'passed'
+  const open = confirmedFindings(state).filter((finding) => !editFor(state, finding) || isStillRed(finding))
   const blockers = open.filter(({ tier }) => tier === 'BLOCKER').length
   if (blockers > 0) return { confidence: 'low', reason: `${count(blockers, 'blocker is', 'blockers are')} not fixed.` }
   if (!state.passes.some(({ reviews }) => reviews.some(({ failed }) => !failed))) {
@@ -40,12 +48,23 @@ function capOf(state: ReviewState): Opinion | null {
 
 const TEST_OUTCOMES = { passed: 'pass', failed: 'fail', 'timed-out': 'run out of time', error: 'cannot be run' }
 
-function howFarTried({ testRuns, isTestRunStale, parsed, plan }: ReviewState): string {
+function reproductionsIn(state: ReviewState): string | false {
+  const reproduced = confirmedFindings(state).filter(({ proof }) => proof?.outcome === 'reproduced')
+  const green = reproduced.filter((finding) => isProvedFixed(state, finding)).length
+  return (
+    reproduced.length > 0 &&
+    `Reproduced by running the code: ${count(reproduced.length, 'finding')}, of which ${green} no longer ${green === 1 ? 'fails' : 'fail'} with the edits.`
+  )
+}
+
+function howFarTried({ testRuns, isTestRunStale, parsed, plan, findings }: ReviewState): string {
   const [before, after] = [testRuns[0], testRuns.at(-1)]
   if (before && after && before.outcome !== 'error') {
     const atLast = isTestRunStale ? 'were not run' : TEST_OUTCOMES[after.outcome]
     return `The code was run: the tests ${TEST_OUTCOMES[before.outcome]} as submitted, and ${atLast} on the final code.`
   }
+  if (Object.values(findings).some(({ proof }) => proof && proof.outcome !== 'not run'))
+    return 'Only the cases that findings claim were run.'
   if (plan?.files.every(({ kind }) => kind === 'prose')) return 'The facts in the text were not looked up.'
   return parsed.length > 0 ? 'The code was parsed, and not run.' : 'The code was neither parsed nor run.'
 }
@@ -69,6 +88,7 @@ function evidenceOf(state: ReviewState): string[] {
     thoughtsCut > 0 && `The model's thought was cut short in ${count(thoughtsCut, 'call')}.`,
     state.incomplete.length > 0 && `The review is incomplete, for ${count(state.incomplete.length, 'reason')}.`,
     state.modelCheck?.kind === 'trusted' && state.modelCheck.reason,
+    reproductionsIn(state),
     howFarTried(state),
     state.testRuns.length > 0 &&
       editedTests.length > 0 &&

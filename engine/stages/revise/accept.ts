@@ -2,6 +2,7 @@ import { difference, uniq } from 'es-toolkit'
 import type { Edit, Rejection } from '../../../shared/edit'
 import type { Finding } from '../../../shared/finding'
 import { checkAnalysis } from '../../analysers/gates'
+import { checkReproductions, isReproduced, REPRODUCTION_PASSES } from '../prove/rerun'
 import { endOfOutput } from '../review/prompt'
 import type { Run } from '../run'
 import { analyseChange } from './analyse-change'
@@ -48,13 +49,17 @@ export async function accept(
     checks: uniq(checks),
   }))
   const absorbed = [...changes.values()].flatMap(({ absorbs }) => absorbs)
-  const tested = await runTests(run, [...difference(state.edits, absorbed), ...edits])
+  const all = [...difference(state.edits, absorbed), ...edits]
+  const stillRed = await checkReproductions(run, finding.id, all)
+  if (stillRed) return stillRed
+  const tested = await runTests(run, all)
   if (tested && tested.outcome !== 'passed' && state.testRuns.at(-1)?.outcome === 'passed') {
     const what = tested.outcome === 'timed-out' ? 'run out of time' : 'fail'
     return { gate: 'tests', reason: `It makes the tests ${what}.\n${endOfOutput(tested)}`.trim() }
   }
   for (const edit of edits) {
-    if (tested?.outcome === 'passed') edit.checks = uniq([...checks, 'The tests pass'])
+    if (isReproduced(finding)) edit.checks = uniq([...edit.checks, REPRODUCTION_PASSES])
+    if (tested?.outcome === 'passed') edit.checks = uniq([...edit.checks, 'The tests pass'])
     if (!run.plan.files.some(({ path }) => path === edit.file))
       journal.emit({ type: 'file-opened', file: workspace.file(edit.file) })
     const replaces = absorbed.filter(({ file }) => file === edit.file).map(({ id }) => id)

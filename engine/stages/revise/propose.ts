@@ -13,6 +13,7 @@ import { spansOf } from '../../workspace/splices'
 import { withoutMarks } from '../material/excerpt'
 import { investigate } from '../material/investigate'
 import type { View } from '../material/view'
+import { isReproduced } from '../prove/rerun'
 import { matchesBehind } from '../review/rule-reports'
 import { type AskingRun, isTrusted, type Run } from '../run'
 import { analyseChange } from './analyse-change'
@@ -71,6 +72,8 @@ export async function propose(run: Run, view: View, task: EditTask): Promise<Pro
   const written = await checkReplacements(run, view, task, outcome.answer)
   if ('gate' in written) return written
   const { changes, checks, parts } = written
+  // Its reproduction is a better judge, and is run when the edit's turn comes.
+  if (isReproduced(finding)) return { changes, checks }
   const rejection = await judgeBothWays(run, view, finding, parts)
   return rejection ?? { changes, checks: [...checks, 'Preferred to the original in both orders'] }
 }

@@ -4,6 +4,7 @@ import { confirmedFindings, findingsThatAre, verificationOf } from '../../../sha
 import { THOUGHT_SHARES, type ThoughtBudget } from '../../inference/thought-budget'
 import { type Change, fits } from '../../workspace/draft'
 import { type View, Views } from '../material/view'
+import { doubtProgramsThatStayRed } from '../prove/rerun'
 import { isAboutAddressing } from '../review/addressed'
 import { matchesBehind } from '../review/rule-reports'
 import { isTrusted, type Run } from '../run'
@@ -89,6 +90,7 @@ export async function revise(run: Run, views: Views, { proposals }: HeadStart): 
     isAllAnswered &&= round.isAllAnswered
   }
   await takeBackFaultyEdits(journal, run.analyse)
+  doubtProgramsThatStayRed(run)
   if (state.isTestRunStale) await recordTests(run)
   return isAllAnswered
 }
@@ -110,8 +112,8 @@ async function reviseOnce(run: Run, views: Views, attempts: readonly Attempt[]):
     return { attempt, proposal: (await fixedAlready(run, view, task)) ?? (await propose(run, view, task)) }
   })
   const settled = Promise.allSettled(proposed)
-  // The user's tests have a time limit, so they must not share the machine with the model.
-  if (run.testRunner) await settled
+  // Tests and reproductions have a time limit, so they must not share the machine with the model.
+  if (run.testRunner || run.request.prove) await settled
   return acceptInOrder(run, views.pass, proposed).finally(() => settled)
 }
 

@@ -20,15 +20,18 @@ export async function verify(run: Run, views: Views, onSettled?: (finding: strin
     partition(findings, ({ tier }) => tier === 'BLOCKER')
       .flat()
       .map(async (finding) => {
-        const verification = await verificationFor(run, views.showing(finding), finding, portion(usualVotes(finding)))
-        const isTrivial =
-          verification.kind === 'refuted' &&
-          run.journal.state.findings[finding.id]?.votes.some(({ trivial }) => trivial)
-        if (isTrivial && !finding.reports.some(({ rule }) => rule?.certain)) makeNit(run.journal, finding)
-        else settle(run.journal, finding, verification)
+        await verifyOne(run, views.showing(finding), finding, portion(usualVotes(finding)))
         onSettled?.(finding.id)
       }),
   )
+}
+
+export async function verifyOne(run: Run, view: View, finding: Finding, thought: ThoughtBudget): Promise<void> {
+  const verification = await verificationFor(run, view, finding, thought)
+  const isTrivial =
+    verification.kind === 'refuted' && run.journal.state.findings[finding.id]?.votes.some(({ trivial }) => trivial)
+  if (isTrivial && !finding.reports.some(({ rule }) => rule?.certain)) makeNit(run.journal, finding)
+  else settle(run.journal, finding, verification)
 }
 
 function verificationFor(

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
-import { TestRunner } from '../../../engine/workspace/test-runner'
+import { TestRunner } from '../../../engine/workspace/running/test-runner'
 import { Workspace } from '../../../engine/workspace/workspace'
 import { scratchFolder } from '../../support/command'
 
