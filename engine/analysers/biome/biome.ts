@@ -4,11 +4,15 @@ import type { Span } from '../../workspace/splices'
 import type { AnalyserOutput, Defect, RuleMatch, Subject } from '../analysis'
 import { allOf, spanOf } from '../ast-grep/nodes'
 import { adviceAt, syntaxMatch } from '../rule'
+import { undefinedNameMatches } from '../undefined-names'
 import { isRealError, readingsOf } from './readings'
 import { BIOME_RULES } from './rules'
 import { type Hit, lint, type Reading, UNDEFINED_NAME } from './workspace'
 
 const REACT_HOOK = /^use(Effect|LayoutEffect|Callback|Memo|State|Reducer|Ref)$/
+
+/** A limit of the parser, and no fault in the text. */
+const GAVE_UP = /nesting exceeds maximum depth/
 
 const errorCount = (hits: readonly Hit[]) => hits.filter(({ name }) => name === 'parse').length
 
@@ -71,11 +75,18 @@ function matchesIn(hits: readonly Hit[], { text, whole }: Subject): RuleMatch[] 
 
 export function analyseWithBiome(subject: Subject): AnalyserOutput {
   const { reading, hits } = bestReading(subject)
+  const limit = hits.find(({ name, message }) => name === 'parse' && GAVE_UP.test(message))
+  // Data that deep is left to the reviewers, but code would go unchecked in silence.
+  if (limit && subject.language.startsWith('json')) return { matches: [], defects: [], parser: 'none' }
+  if (limit) throw new Error(limit.message)
   const defects = hits.flatMap(({ name, message, span }): Defect[] => {
     if (name === 'parse') return [{ kind: 'syntax', message, span }]
     return name === UNDEFINED_NAME ? [{ kind: 'undefined-name', message, span }] : []
   })
-  const matches = matchesIn(withHooksImported(subject.text, reading, hits), subject)
+  const matches = [
+    ...matchesIn(withHooksImported(subject.text, reading, hits), subject),
+    ...undefinedNameMatches(`biome/${UNDEFINED_NAME}`, defects, subject),
+  ]
   const error = defects.find(({ kind }) => kind === 'syntax')
   if (error && isRealError(subject, error))
     return { matches: [syntaxMatch('biome', error), ...matches], defects, parser: 'exact' }

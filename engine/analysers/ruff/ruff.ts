@@ -5,6 +5,7 @@ import { lineOffsets } from '../../../shared/lines'
 import type { Span } from '../../workspace/splices'
 import type { AnalyserOutput, Defect, RuleMatch, Subject } from '../analysis'
 import { adviceAt, looksLikeTemplate, syntaxMatch } from '../rule'
+import { undefinedNameMatches } from '../undefined-names'
 import { RUFF_RULES } from './rules'
 import { PythonSite } from './site'
 
@@ -92,7 +93,10 @@ export function analyseWithRuff(subject: Subject): AnalyserOutput {
 
   const missing = whole ? [] : hits.filter(({ code }) => code === UNDEFINED_NAME)
   const imports = uniq(missing.map(({ span }) => USUAL_IMPORTS.get(text.slice(span.from, span.to)) ?? '')).join('')
-  const matches = matchesIn(imports ? check(imports + opening, text) : hits, subject)
+  const matches = [
+    ...matchesIn(imports ? check(imports + opening, text) : hits, subject),
+    ...(OTHER_DIALECT.test(text) ? [] : undefinedNameMatches(`ruff/${UNDEFINED_NAME}`, defects, subject)),
+  ]
 
   const error = defects.find(({ kind }) => kind === 'syntax')
   if (!error) return { matches, defects, parser: 'exact' }

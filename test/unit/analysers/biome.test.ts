@@ -89,3 +89,8 @@ test('defects hold undefined names and broken CSS', async () => {
   ])
   expect((await analyse('a.css', 'a { color: red')).defects).toMatchObject([{ kind: 'syntax' }])
 })
+
+test('JSON that is deeper than the parser goes has no syntax error', async () => {
+  const analysis = await analyse('deep.json', '['.repeat(5000) + ']'.repeat(5000), { whole: true })
+  expect(analysis).toMatchObject({ matches: [], defects: [], parser: 'none', failures: [] })
+})
