@@ -52,6 +52,10 @@ function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
       return ['none', 'rule'].includes(event.verification.kind) || !hasFitModel(state)
         ? null
         : `  ${event.verification.kind}: ${titleOf(event.finding)}`
+    case 'proved':
+      return event.proof.after
+        ? null
+        : `  ${event.proof.outcome === 'passed' ? 'not reproduced' : event.proof.outcome}: ${titleOf(event.finding)}`
     case 'edit-accepted':
       return `  edit accepted: ${titleOf(event.edit.findings.at(-1))}`
     case 'edit-rejected':

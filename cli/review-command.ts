@@ -79,7 +79,8 @@ async function writeEdits(state: ReviewState, review: StartedReview): Promise<vo
 }
 
 async function begin(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session) {
-  if (request.test) status.log('The test command will run code that the model has edited, with your permissions.')
+  if (request.test && !request.prove)
+    status.log('The test command will run code that the model has edited, with your permissions.')
   const forApp = requestForApp(request, library)
   const inApp = forApp && (await handToApp(forApp, signal))
   if (inApp) status.log('Handed to the Crosscheck app, which takes its reviews in turn.')

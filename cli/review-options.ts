@@ -47,6 +47,7 @@ export const commandWithReviewOptions = () =>
     .option('--trust-model', 'skip the model check')
     .option('--no-cache', 'ask the model afresh, even what an earlier review has asked')
     .option('--seed <n>', 'another seed gives another sample of the model', wholeNumber)
+    .option('--prove', 'run a program for each finding, and the test command, in a sandbox with no network')
     .optionsGroup('Edits:')
     .option('--no-revise', 'report findings, and propose no edits')
     .option('--write', 'apply the accepted edits to the files')

@@ -38,7 +38,15 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
   const given = omitBy({ task, domain, passes, effort, agents, revise, model, trustModel, seed, maxTime }, isUndefined)
   const test =
     testCommand === undefined ? undefined : { command: testCommand, cwd: root ?? process.cwd(), seconds: testTimeout }
-  const request = ReviewRequest.safeParse({ ...settings, ...given, ...subject, root, test, cache: flags.cache })
+  const request = ReviewRequest.safeParse({
+    ...settings,
+    ...given,
+    ...subject,
+    root,
+    test,
+    cache: flags.cache,
+    prove: flags.prove,
+  })
   if (!request.success) throw wrongUse(describeIssues(request.error))
   return request.data
 }

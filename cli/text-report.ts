@@ -1,5 +1,6 @@
 import { describeCoverage, describeOtherPlaces, placeInResult } from '../engine/export/places'
 import { inline } from '../shared/markdown'
+import { describeProof } from '../shared/proof'
 import type { ResultFinding, ReviewResult } from '../shared/result'
 import { count, describeLookUps, oneLine } from '../shared/words'
 import { wrapped } from './say'
@@ -21,10 +22,13 @@ interface Look {
 
 const prose = (text: string, { columns }: Look, margin = '  ') => wrapped(text, columns, margin)
 
+const quoted = (code: string, margin: string) => printable(code).replace(/^/gm, margin)
+
 function describeFinding(finding: ResultFinding, look: Look): string {
   const { paint } = look
   const { tier, title, line, quote, removed, description, suggestion, verification, votes, fixed, reports, rule } =
     finding
+  const { reproduction } = finding
   const agreed = votes.filter(({ real, trivial }) => real || trivial).length
   const trivial = votes.filter(({ trivial }) => trivial).length
   // A rule's id starts with its analyser's name.
@@ -41,9 +45,12 @@ function describeFinding(finding: ResultFinding, look: Look): string {
   return [
     `${paint(['bold', TIER_COLOUR[tier]], tier)} ${paint('bold', inline(title))}`,
     `  ${paint('cyan', oneLine(placeInResult(finding)))}  ${paint('gray', facts.filter(Boolean).join(' · '))}`,
-    (line !== null || removed) && printable(quote).replace(/^/gm, removed ? '  - ' : '  │ '),
+    (line !== null || removed) && quoted(quote, removed ? '  - ' : '  │ '),
     prose(description, look),
     describeOtherPlaces(finding) && prose(describeOtherPlaces(finding), look),
+    reproduction && prose(describeProof(reproduction, fixed), look),
+    reproduction?.outcome === 'reproduced' &&
+      quoted(`${reproduction.program?.text}\n${reproduction.before?.output}`, '  ┆ '),
     suggestion && prose(`Fix: ${suggestion}`, look),
     finding.consulted.length > 0 && prose(`Asked to see: ${describeLookUps(finding.consulted)}`, look),
     lastRejection && prose(`No edit: ${lastRejection.reason}`, look),

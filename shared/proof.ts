@@ -31,3 +31,11 @@ export const Proof = z.object({
   after: Trial.optional(),
 })
 export type Proof = z.infer<typeof Proof>
+
+/** In one or two sentences. `isFixed` says whether an edit for the finding stands. */
+export function describeProof({ outcome, reason, after }: Proof, isFixed: boolean): string {
+  if (outcome === 'not run') return `Not reproduced. ${reason ?? ''}`.trim()
+  if (outcome === 'passed') return 'Not reproduced: a program that checks the claimed case passes.'
+  if (!isFixed || !after) return 'Reproduced: a program fails on the code as submitted.'
+  return `Reproduced: a program fails on the code as submitted, and ${after.outcome === 'passed' ? 'passes' : 'still fails'} with the fix.`
+}

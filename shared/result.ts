@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { TestRun } from './events'
 import { Confidence, LookUp, Tier, Verdict, Vote } from './finding'
 import { CheckResult } from './model'
+import { Proof } from './proof'
 import { LineRange, Skipped } from './source'
 
 export const ResultPlace = z.object({
@@ -42,6 +43,8 @@ export const ResultFinding = z.object({
       description: z.string(),
     }),
   ),
+  /** Null if it was not tried. */
+  reproduction: Proof.nullable().default(null),
   votes: z.array(Vote),
   consulted: z.array(LookUp),
   rejected_edits: z.array(z.object({ gate: z.string(), reason: z.string() })),

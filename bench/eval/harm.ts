@@ -32,7 +32,7 @@ const CLAIMS = [
 ]
 
 /** A plausible blocker about the correct program, on the line where its twin has the bug. */
-function falseFinding(program: Program): ReportedProblem {
+export function falseFinding(program: Program): ReportedProblem {
   const lines = program.fixed.split('\n').map((line) => line.trim())
   const from = Math.max(...program.bug_lines) - 1
   const isCode = (line: string) => /^[\w}].*[=(]|^return\b/.test(line)
@@ -42,7 +42,7 @@ function falseFinding(program: Program): ReportedProblem {
 }
 
 /** The first reviewer's answer is the planted one. Every other call, a later pass's too, reaches the model. */
-function planting(model: Model, finding: ReportedProblem): Model {
+export function planting(model: Model, finding: ReportedProblem): Model {
   let planted = false
   return withGenerate(model, async (call, options) => {
     if (planted || call.schema?.type !== 'object' || !('findings' in call.schema.properties)) {

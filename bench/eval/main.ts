@@ -1,4 +1,4 @@
-import { Command } from '@commander-js/extra-typings'
+import { Command, Option } from '@commander-js/extra-typings'
 import { failureStatus, WRONG_USE } from '../../cli/exit-status'
 import { modelCommand } from '../../cli/model-options'
 import { numberFrom } from '../../cli/numbers'
@@ -10,6 +10,7 @@ import { type Settings, withModel } from './bench'
 import { duplicatesText, groupingBy, readCases, scoreDuplicates } from './duplicates'
 import { harmSummary, harmText, harmTrial } from './harm'
 import { noiseText, scoreNoise } from './noise'
+import { proveSummary, proveText, proveTrial, SIDES } from './prove'
 import { measurePulls, pullsCommand } from './pulls/command'
 import { pullsText } from './pulls/score'
 import { serveRelay } from './relay'
@@ -35,6 +36,13 @@ const commands = [
     .action(async (files, flags) => {
       const { run, outcomes } = await trySample(files, { ...flags, trustModel: true }, harmTrial)
       print({ ...run, ...harmSummary(outcomes) }, (score) => heading(score) + harmText(score), flags.json)
+    }),
+  sampleCommand('prove')
+    .description('bugs reproduced and fixed; or false findings reproduced, with one planted in each correct program')
+    .addOption(new Option('--side <side>', 'which programs').choices(SIDES).default('buggy' as const))
+    .action(async (files, flags) => {
+      const { run, outcomes } = await trySample(files, { ...flags, trustModel: true }, proveTrial(flags.side))
+      print({ ...run, ...proveSummary(outcomes) }, (score) => heading(score) + proveText(score), flags.json)
     }),
   pullsCommand.action(async (folder, flags) => print(await measurePulls(folder, flags), pullsText, flags.json)),
   new Command('relay')

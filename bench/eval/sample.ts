@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
+import pLimit from 'p-limit'
 import { modelCommand } from '../../cli/model-options'
-import { wholeNumber } from '../../cli/numbers'
+import { numberFrom, wholeNumber } from '../../cli/numbers'
 import { withLibrary } from '../../cli/session'
 import { CHILDREN } from '../../scripts/children.js'
 import { CrosscheckError, describeIssues } from '../../shared/errors'
@@ -22,6 +23,7 @@ export const sampleCommand = (name: string) =>
     .option('--seed <n>', 'chooses the sample, and seeds the model (default: 0)', wholeNumber)
     .option('--passes <n>', 'the most passes to make (default: 2)', wholeNumber)
     .addOption(new Option('--effort <effort>', 'how many reviewers, and how long they think').choices(Effort.options))
+    .option('--at-once <n>', 'programs to try at the same time, for a server (default: 1)', numberFrom(1, 64))
     .option('--trust-model', 'skip the model check')
     .option('--results <file>', 'where finished trials are kept, to resume from (default: out/eval-results.json)')
     .option('--json', 'print JSON, with every case')
@@ -62,21 +64,24 @@ export async function trySample<Outcome>(
     status.log(`Finished trials are kept in ${resultsPath}. If this stops, the same command carries on.`)
     const lease = flags.model === NO_MODEL ? null : await library.acquire(flags.model, session)
     const bench = { model: lease?.model ?? null, settings, results, signal }
-    const outcomes: Outcome[] = []
+    const chosen: Program[] = []
+    let outcomes: Outcome[]
     const skipped: string[] = []
     try {
       for (const program of programs) {
-        if (outcomes.length === size) break
+        if (chosen.length === size) break
         const sound = await isSound(program)
         signal.throwIfAborted()
-        if (sound) {
-          status.log(`${outcomes.length + 1}/${size} ${program.id}`)
-          outcomes.push(await trial(bench, program))
-        } else {
+        if (sound) chosen.push(program)
+        else {
           status.log(`Skipped ${program.id}: here, its tests do not pass the correct program and fail the buggy one.`)
           skipped.push(program.id)
         }
       }
+      outcomes = await pLimit(flags.atOnce ?? 1).map(chosen, (program, index) => {
+        status.log(`${index + 1}/${size} ${program.id}`)
+        return trial(bench, program)
+      })
     } finally {
       lease?.release()
     }

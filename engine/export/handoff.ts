@@ -5,6 +5,7 @@ import { confirmedFindings, editFor, type ReviewState, verificationOf } from '..
 import { count, placeOf } from '../../shared/words'
 import { sectionsOf } from '../workspace/sections'
 import { patchOf } from './patch'
+import { reproductionOf } from './reproduction'
 
 /** Beyond either, the hand-off gives only the files with open findings, and only as many as fit. */
 const MAX_FILES = 5
@@ -19,6 +20,7 @@ const describeOpen = (finding: Finding) =>
     (finding.lines || finding.removed) && fenced(finding.quote),
     ...otherPlacesOf(finding).map((report) => `Also at ${inline(placeOf(report))}.`),
     labelled('How it fails', finding.description),
+    reproductionOf(finding.proof, false, inline),
     labelled('Suggested fix', finding.suggestion),
     finding.rejections.length > 0 &&
       `Edits tried and rejected:\n${bullets(finding.rejections.map(({ reason }) => reason))}`,

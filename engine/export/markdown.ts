@@ -3,6 +3,7 @@ import type { ResultFinding, ReviewResult } from '../../shared/result'
 import { count, describeLookUps } from '../../shared/words'
 import { describeCoverage, describeOtherPlaces, placeInResult } from './places'
 import { printable } from './printable'
+import { reproductionOf } from './reproduction'
 
 /** Code spans, and what a renderer would turn into a link or a mention even when escaped. */
 const VERBATIM = /((?:`[^`]+`|[\w.+-]{0,64}(?::\/\/|www\.|@)[^\s`]*)+)/i
@@ -38,6 +39,7 @@ function describeFinding(finding: ResultFinding): string {
     (line !== null || removed) && block(quote),
     plain(description),
     plain(describeOtherPlaces(finding)),
+    reproductionOf(finding.reproduction, fixed, plain),
     suggestion && `**Fix:** ${plain(suggestion)}`,
     finding.consulted.length > 0 && plain(`Asked to see: ${describeLookUps(finding.consulted)}`),
     bullets(

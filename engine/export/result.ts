@@ -140,6 +140,7 @@ function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
       ...pick(report, ['agent', 'tier', 'file', 'title', 'description']),
       line: placeInGit(state, report).lines?.line ?? null,
     })),
+    reproduction: finding.proof ?? null,
     votes: [...finding.votes],
     consulted: finding.consulted ?? [],
     rejected_edits: [...finding.rejections],

@@ -6,12 +6,16 @@ import manifest from '../../package.json' with { type: 'json' }
 import { type Edit, withCompanions } from '../../shared/edit'
 import { gitLineOffsets } from '../../shared/lines'
 import { paragraphs } from '../../shared/markdown'
+import { describeProof } from '../../shared/proof'
 import type { ResultFinding } from '../../shared/result'
 import type { SourceFile } from '../../shared/source'
 import { editableFiles, editFor, type ReviewState } from '../../shared/state'
 import { describeOtherPlaces, placeInResult } from './places'
 import { printable } from './printable'
 import { finishedResult } from './result'
+
+/** The lines of text that was extracted from a notebook or a document are not lines of that file. */
+const isExtracted = (file?: SourceFile) => file?.cells || (file?.adviceOnly && !file.secrets)
 
 const LEVEL = { BLOCKER: 'error', SUGGESTION: 'warning', NIT: 'note' } as const
 const ROOT = 'SRCROOT'
@@ -54,7 +58,7 @@ export function sarifOf(state: ReviewState): Log {
     id: number,
   ) => {
     const file = files.get(path)
-    const region = line === null || file?.adviceOnly ? undefined : { startLine: line, endLine: end_line ?? line }
+    const region = line === null || isExtracted(file) ? undefined : { startLine: line, endLine: end_line ?? line }
     return {
       id,
       physicalLocation: { artifactLocation: artifactAt(file?.realPath ?? path), region },
@@ -65,10 +69,10 @@ export function sarifOf(state: ReviewState): Log {
   const resultFor = (finding: ResultFinding): Result => {
     const { tier, title, description, suggestion, line, end_line, agent, verification, cell, cell_line } = finding
     const file = files.get(finding.file)
+    const { reproduction } = finding
     const artifactLocation = artifactAt(file?.realPath ?? finding.file)
-    // The lines of text that was extracted from a notebook or a document are not lines of that file.
     const region =
-      line === null || file?.cells || (file?.adviceOnly && !file.secrets)
+      line === null || isExtracted(file)
         ? undefined
         : { startLine: line, endLine: end_line ?? line, snippet: finding.removed ? undefined : { text: finding.quote } }
     const edit = editFor(state, finding)
@@ -80,7 +84,14 @@ export function sarifOf(state: ReviewState): Log {
       ruleIndex: rules.findIndex(({ id }) => id === ruleIdOf(finding)),
       level: LEVEL[tier],
       message: message(
-        paragraphs(title, where, description, describeOtherPlaces(finding), suggestion && `Fix: ${suggestion}`),
+        paragraphs(
+          title,
+          where,
+          description,
+          describeOtherPlaces(finding),
+          reproduction && describeProof(reproduction, finding.fixed),
+          suggestion && `Fix: ${suggestion}`,
+        ),
       ),
       locations: [{ physicalLocation: { artifactLocation, region } }],
       relatedLocations: finding.other_places.length > 0 ? finding.other_places.map(relatedLocation) : undefined,
@@ -90,7 +101,7 @@ export function sarifOf(state: ReviewState): Log {
           artifactChanges: withCompanions([edit], state.edits).flatMap(changeFor),
         },
       ],
-      properties: { tier, agent, verification, cell, cell_line },
+      properties: { tier, agent, verification, cell, cell_line, reproduction: reproduction ?? undefined },
     }
   }
 

@@ -42,6 +42,11 @@ export const TRIAGE_METHODS = {
   /** For a finding in a file that has `disk`. */
   openFinding: method<void>().takes(OneFinding),
 
+  /** Runs the finding's code in the sandbox. It waits for the reviews ahead of it, and `stop` ends it. */
+  proveFinding: method<void>().takes(OneFinding),
+  /** Saves its reproduction as a test, beside the code or else where the user chooses. The file's name; null when cancelled. */
+  saveReproduction: method<string | null>().takes(OneFinding),
+
   /** Refuses to accept an edit that needs a rejected one. */
   chooseEdit: method<LeftOut>().takes(OneReview.extend({ edit: z.string(), accepted: z.boolean() })),
   /** Makes the files hold the edits that stand, and no others. */

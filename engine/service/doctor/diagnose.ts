@@ -3,6 +3,8 @@ import prettyBytes from 'pretty-bytes'
 import type { ModelLibrary } from '../../../models/library/library'
 import type { OpenOptions } from '../../../models/model'
 import manifest from '../../../package.json' with { type: 'json' }
+import { whyNoSandbox } from '../../../platform/sandbox/self-test'
+import { TOOLCHAINS } from '../../../platform/sandbox/toolchains'
 import type { Diagnosis } from '../../../shared/api/models'
 import { messageOf } from '../../../shared/errors'
 import { ENDPOINT } from '../../../shared/settings'
@@ -21,8 +23,18 @@ export function describeMachine({ machine }: ModelLibrary): Row[] {
   ]
 }
 
+async function describeProving(): Promise<Row[]> {
+  const tools = await Promise.all(
+    Object.entries(TOOLCHAINS).map(async ([name, find]) => `${name}: ${(await find(null))?.program ?? 'not found'}`),
+  )
+  return [
+    ['Sandbox', (await whyNoSandbox()) ?? 'It passed its self-test.'],
+    ['Toolchains', tools.join(', ')],
+  ]
+}
+
 export async function diagnose(library: ModelLibrary, options: OpenOptions, choice?: string): Promise<Diagnosis> {
-  const rows = describeMachine(library)
+  const rows = [...describeMachine(library), ...(await describeProving())]
   let problem: string | null = null
   try {
     for await (const row of examineModel(library, options, choice ?? library.inUse)) rows.push(row)

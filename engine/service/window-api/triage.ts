@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/api'
 import { CrosscheckError } from '../../../shared/errors'
 import { EXPORTS } from '../../export/formats'
 import { compareReviews } from '../../triage/compare'
+import { regressionTestOf, saveBesideCode } from '../../triage/save-reproduction'
 import { findingIn } from '../../triage/triage'
 import { draftOf, linesOf } from '../../workspace/draft'
 import type { ReviewService } from '../service'
@@ -26,6 +27,15 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
         throw new CrosscheckError('usage', `${path} was not reviewed from a file, so it cannot be opened.`)
       const now = linesOf(draftOf(file, writtenEdits)).find(({ origin }) => origin >= (lines?.line ?? 1))
       await desktop.openInEditor(file.disk.path, now?.number ?? 1)
+    },
+
+    proveFinding: ({ review, finding }) => service.prove(review, finding),
+    async saveReproduction({ review, finding }) {
+      const state = await service.open(review)
+      const { folder, name, text } = await regressionTestOf(state, findingIn(state, finding))
+      if (folder) return saveBesideCode(folder, name, text).then(() => name)
+      const path = await desktop.pickSavePath(name)
+      return path === null ? null : saveAs(path, text)
     },
 
     chooseEdit: ({ review, edit, accepted }) => service.triage(review, (it) => it.chooseEdit(edit, accepted)),

@@ -15,7 +15,7 @@ function describeRepeats(problem: Claim): string | false {
   )
 }
 
-function describeProof({ proof }: Claim): string | false {
+function describeRun({ proof }: Claim): string | false {
   if (!proof?.program || proof.outcome === 'not run') return false
   const result =
     proof.outcome === 'passed'
@@ -31,7 +31,7 @@ export const describeProblem = (problem: Claim): string =>
     problem.removed && 'The change removes those lines.',
     labelled('How it fails', problem.description),
     describeRepeats(problem),
-    describeProof(problem),
+    describeRun(problem),
     ...otherPlacesOf(problem)
       .filter(({ file }) => file !== problem.file)
       .slice(0, MOST_OTHER_PLACES)
