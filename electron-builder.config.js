@@ -28,7 +28,7 @@ export default {
   ],
   asar: { smartUnpack: false },
   asarUnpack: [
-    'node_modules/{@ast-grep,@astral-sh,@biomejs,@libsql,@node-llama-cpp,@reflink,fs-native-extensions,jiti}/**',
+    'node_modules/{@ast-grep,@astral-sh,@biomejs,@libsql,@node-llama-cpp,@reflink,@vscode,fs-native-extensions,jiti}/**',
     'node_modules/@anthropic-ai/sandbox-runtime/{package.json,vendor/**}',
     // The child processes with their chunks, and the notices, which another app opens.
     'out/main/!(main.cjs)',

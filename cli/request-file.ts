@@ -13,6 +13,7 @@ const RequestFile = z.object({
   task: optional(z.string()),
   draft: optional(z.string()),
   domain: optional(Domain),
+  language: optional(z.string()),
   num_passes: optional(z.int().min(1).max(MAX_PASSES)),
   maxTime: optional(z.number().positive()),
 
@@ -61,6 +62,7 @@ function parseJson(text: string): unknown {
 export const settingsIn = (file: RequestFile): Partial<ReviewRequestInput> => ({
   task: file.task,
   domain: file.domain,
+  language: file.language,
   passes: file.num_passes,
   maxTime: file.maxTime,
   agents: file.agents?.length ? file.agents.map(({ name }) => name) : undefined,

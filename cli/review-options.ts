@@ -31,6 +31,7 @@ export const commandWithReviewOptions = () =>
       ),
     )
     .option('--pr <n>', 'review a pull request, from local refs or else through gh', numberFrom(1))
+    .option('--language <name>', 'the language of piped code or of one file, such as python or ts; found if not given')
     .option('--root <folder>', "the project's folder, for its rules and look-ups; nothing outside it is read")
     .option('--request <file>', 'a request as JSON, or - for standard input; options override it')
     .optionsGroup('How to review it:')

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { isUndefined, omitBy } from 'es-toolkit'
 import { limitFor } from '../engine/intake/text'
+import { languageNamed } from '../engine/workspace/language'
 import { openRepository } from '../platform/git/repository'
 import { CrosscheckError, describeIssues } from '../shared/errors'
 import { refuseIfTooLarge } from '../shared/limits'
@@ -38,10 +39,13 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
   const given = omitBy({ task, domain, passes, effort, agents, revise, model, trustModel, seed, maxTime }, isUndefined)
   const test =
     testCommand === undefined ? undefined : { command: testCommand, cwd: root ?? process.cwd(), seconds: testTimeout }
+  const named = flags.language ?? settings?.language
+  const language = named === undefined ? undefined : languageNamed(named)
   const request = ReviewRequest.safeParse({
     ...settings,
     ...given,
     ...subject,
+    language,
     root,
     test,
     cache: flags.cache,

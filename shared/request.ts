@@ -42,7 +42,7 @@ export const ReviewRequest = z.object({
   task: z.string().optional(),
   /** Found for each file when absent. */
   domain: Domain.optional(),
-  /** For a paste or a single file, in place of the language that would be found. */
+  /** The language of a paste or a single file. Among several, of those that do not state their own. */
   language: z.string().optional(),
   passes: z.int().min(1).max(MAX_PASSES).default(2),
   effort: Effort.default('standard'),

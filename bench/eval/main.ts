@@ -9,6 +9,7 @@ import { analysersText, scoreAnalysers } from './analysers'
 import { type Settings, withModel } from './bench'
 import { duplicatesText, groupingBy, readCases, scoreDuplicates } from './duplicates'
 import { harmSummary, harmText, harmTrial } from './harm'
+import { languagesText, scoreLanguages } from './languages'
 import { noiseText, scoreNoise } from './noise'
 import { proveSummary, proveText, proveTrial, SIDES } from './prove'
 import { measurePulls, pullsCommand } from './pulls/command'
@@ -62,6 +63,13 @@ const commands = [
           : scoreDuplicates(cases)
       print(await score, duplicatesText, flags.json)
     }),
+  new Command('languages')
+    .description('excerpts of real projects whose language is found when they are pasted')
+    .argument('<repositories...>', 'git repositories, of which HEAD is read')
+    .option('--lines <n>', 'the length of an excerpt', numberFrom(1), 40)
+    .option('--each <n>', 'the most excerpts of one language', numberFrom(1), 40)
+    .option('--json', 'print JSON, with the text of every miss')
+    .action(async (repositories, flags) => print(await scoreLanguages(repositories, flags), languagesText, flags.json)),
   new Command('analysers')
     .description('planted problems that the analysers find, and their findings on clean twins')
     .argument('<labels>', 'a JSON file that lists the samples and their problems')

@@ -2,7 +2,7 @@ import { splitLines } from '../../shared/lines'
 import type { ReviewRequest } from '../../shared/request'
 import type { SourceFile } from '../../shared/source'
 import { lastKnownText } from '../workspace/changed-lines'
-import { isProseLanguage, languageOfPath, languageOfShebang } from '../workspace/language'
+import { isProseLanguage, languageNamed, languageOfPath, languageOfShebang } from '../workspace/language'
 import { domainOf } from './domain'
 import { guessLanguage, readsAsProse } from './guess-language'
 import type { RawFile } from './intake'
@@ -24,17 +24,21 @@ function shownText(file: RawFile): string {
 const isObjectiveC = (path: string, text: string) =>
   path.endsWith('.h') && /^(@(interface|protocol)\b|#import )/m.test(text)
 
-function describeFile(raw: RawFile, { domain, task }: Choices, mayGuess: boolean): Description {
+async function describeFile(raw: RawFile, choices: Choices, among: number): Promise<Description> {
   const path = raw.realPath ?? raw.path
   const text = shownText(raw)
+  const { domain, task } = choices
+  const chosen = choices.language === undefined ? undefined : languageNamed(choices.language)
   const language =
     raw.language ??
+    (among === 1 ? chosen : undefined) ??
     (isObjectiveC(path, text) ? 'objective-c' : languageOfPath(path)) ??
     languageOfShebang(text) ??
-    (mayGuess ? guessLanguage(text) : 'text')
+    chosen ??
+    (among <= MOST_FILES_TO_GUESS ? await guessLanguage(text) : 'text')
   const kind = (language === 'text' ? readsAsProse(text) : isProseLanguage(language)) ? 'prose' : 'code'
   return { language, kind, domain: domain ?? domainOf({ text, language, kind }, task) }
 }
 
-export const describeFiles = ({ files, ...choices }: Choices & { files: readonly RawFile[] }): Description[] =>
-  files.map((file) => describeFile(file, choices, files.length <= MOST_FILES_TO_GUESS))
+export const describeFiles = ({ files, ...choices }: Choices & { files: readonly RawFile[] }) =>
+  Promise.all(files.map((file) => describeFile(file, choices, files.length)))

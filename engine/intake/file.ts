@@ -31,7 +31,7 @@ async function readDocument({ absolute, path }: Target, signal?: AbortSignal): P
   return read
 }
 
-/** Reads one file as whatever it is. Only a patch comes back as a whole `Intake`. */
+/** Reads one file as whatever it is. Only a patch or a chat answer comes back as a whole `Intake`. */
 export async function readTarget(target: Target, root?: string, signal?: AbortSignal): Promise<Contents | Intake> {
   const { absolute, path, origin } = target
   const isFound = origin === 'found'
@@ -50,14 +50,20 @@ export async function readTarget(target: Target, root?: string, signal?: AbortSi
   const { text, mark } = decodeText(bytes, path)
   if (origin !== 'alone' && !text.trim()) return skippedAs(path, 'empty file')
   refuseIfEmpty(path, text)
-  const diff = mayHoldMore ? await diffIn(text, path, root) : null
+  const disk = { path: absolute, mark }
+  const answer = mayHoldMore && !isPatchName(path) ? await readChatAnswer({ text, name: path }, root) : null
+  // Among other files it is taken for a document, unless it holds a change.
+  if (answer && (origin === 'alone' || answer.files.some(({ change }) => change))) {
+    // Several files that share one text would overwrite each other's edits.
+    return {
+      ...answer,
+      files: answer.files.map((file) => (file.path === path && !file.change ? { ...file, disk } : file)),
+    }
+  }
+  const diff = mayHoldMore && !answer ? await diffIn(text, path, root) : null
   if (diff) return diff
 
   refuseIfTooLarge(path, bytes.length)
-  const disk = { path: absolute, mark }
-  const answer = mayHoldMore && origin === 'alone' ? await readChatAnswer(text, path) : null
-  // Several files that share one text would overwrite each other's edits.
-  if (answer) return { files: answer.map((file) => (answer.length === 1 ? { ...file, disk } : file)), skipped: [] }
   const byText = reasonByText(path, text, origin)
   return byText ? skippedAs(path, byText) : { files: [{ path, text, whole: true, disk }], skipped: [] }
 }

@@ -1,11 +1,12 @@
 import { extname } from 'node:path'
 import { Unreadable } from '../../shared/errors'
 import { MAX_DIFF_BYTES, MAX_DOCUMENT_BYTES, MAX_FILE_BYTES, refuseIfTooLarge } from '../../shared/limits'
-import { extensionOf, languageOfPath } from '../workspace/language'
+import { extensionOf, isProseLanguage, languageNamed, languageOfPath } from '../workspace/language'
 import { isDocument, readChatAnswer } from './chat'
 import { readDiff } from './diff/read-diff'
 import { isNotebook, readNotebook } from './documents/notebook'
 import type { Intake, RawFile } from './intake'
+import { refuseIfPlace } from './pasted-place'
 import { reader } from './reader'
 import { sift } from './skip'
 
@@ -52,13 +53,17 @@ export async function readPaste(
   if (text.includes('\0')) throw new Unreadable(label, 'is binary, not text. Give source code.')
   refuseIfTooLarge(label, bytes, limitFor(text, name))
   if (isNotebook(text, name)) return intakeOf([readNotebook(text, name ?? 'paste.ipynb')])
-  const diff = await diffIn(text, name, root)
-  if (diff) return diff
+  if (!name && !paste.language) refuseIfPlace(text)
+  const chosen = paste.language === undefined ? undefined : languageNamed(paste.language)
+  // To call a text prose is to ask for a review of its words.
+  if (!chosen || !isProseLanguage(chosen)) {
+    const answer = !name || isOpenName(name) ? await readChatAnswer({ text, name, language: chosen }, root) : null
+    const held = answer ?? (await diffIn(text, name, root))
+    if (held) return held
+  }
 
   refuseIfTooLarge(label, bytes)
-  const answer = !name || isOpenName(name) ? await readChatAnswer(text, name) : null
-  if (answer) return intakeOf(answer)
   if (name) return intakeOf([{ path: name, text }])
-  const language = paste.language ?? (await reader.run('guessLanguage', text))
+  const language = chosen ?? (await reader.run('guessLanguage', text))
   return intakeOf([{ path: `paste${extensionOf(language)}`, text, language }])
 }

@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path'
 import * as linguist from 'linguist-languages'
+import { CrosscheckError } from '../../shared/errors'
 
 interface Language {
   readonly name: string
@@ -39,6 +40,16 @@ export function languageOfPath(path: string): string | undefined {
 /** A fence's label is a language's name, an alias, an extension or a file's name. */
 export function languageOfLabel(label: string): string | undefined {
   return (BY_NAME.get(label) ?? BY_EXTENSION.get(`.${label}`))?.name.toLowerCase() ?? languageOfPath(label)
+}
+
+/** The language that a user means by a name, an alias or an extension. */
+export function languageNamed(name: string): string {
+  const language = languageOfLabel(name.trim().toLowerCase())
+  if (language) return language
+  throw new CrosscheckError(
+    'usage',
+    `"${name}" is not a known language. Give a name or an extension, such as python or ts.`,
+  )
 }
 
 export function languageOfShebang(text: string): string | undefined {

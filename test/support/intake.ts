@@ -3,7 +3,8 @@ import { planReview } from '../../engine/pipeline/plan'
 import { ReviewRequest } from '../../shared/request'
 import { scratchFolder } from './command'
 
-export const planPaste = (text, name) => planReview(ReviewRequest.parse({ input: { kind: 'paste', text, name } }))
+export const planPaste = (text, name, request = {}) =>
+  planReview(ReviewRequest.parse({ input: { kind: 'paste', text, name }, ...request }))
 
 export const planPaths = (cwd, paths, request = {}) =>
   planReview(ReviewRequest.parse({ input: { kind: 'paths', paths, cwd }, ...request }))

@@ -73,28 +73,58 @@ function refuseOtherFormats(cursor: Cursor): void {
   }
 }
 
+const USUAL_CONTEXT = 3
+const isChange = (line: string): boolean => /^[+-]/.test(line)
+/** A mail's signature, or the prompt of a login shell. */
+const NO_CHANGE = /^(?:-{2,} ?\r?$|-(?:ba|z)?sh\b)/
+
+/** Whether a changed line follows that no hunk counts. It is looked for past the lines that match `between`. */
+function runsOn(cursor: Cursor, between: RegExp): boolean {
+  const ahead = Object.assign(new Cursor(cursor.lines), cursor)
+  while (ahead.peek() !== undefined && !startsSection(ahead) && !ahead.atNames) {
+    if (ahead.sees(FENCE) || ahead.sees(NO_CHANGE)) return false
+    const line = ahead.take()
+    if (isChange(line)) return true
+    if (!between.test(line)) return false
+  }
+  return false
+}
+
+/** Copying trims blank last lines. No more can be missing than the context that closes a hunk. */
+function lacksOnlyContext(lines: readonly string[], oldLeft: number, newLeft: number): boolean {
+  const leading = lines.findIndex(isChange)
+  const trailing = lines.length - 1 - lines.findLastIndex(isChange)
+  return leading >= 0 && oldLeft === newLeft && trailing + oldLeft <= Math.max(leading, USUAL_CONTEXT)
+}
+
 /** Only its counts say where a hunk ends: its lines can look like headers, fences or anything else. */
 function takeHunk(cursor: Cursor, body: string[]): void {
   const where = `in the hunk at line ${cursor.index + 1}`
   const header = cursor.take()
   const counts = HUNK.exec(header)
   if (!counts) throw malformed(where)
-  body.push(header)
-  let oldLeft = Number(counts[1] ?? 1)
-  let newLeft = Number(counts[3] ?? 1)
+  const [, oldCount = 1, newStart, newCount = 1] = counts
+  const lines: string[] = []
+  let [oldLeft, newLeft] = [Number(oldCount), Number(newCount)]
   while (oldLeft > 0 || newLeft > 0 || cursor.peek()?.startsWith('\\ ')) {
-    if (cursor.peek() === undefined) throw malformed(where)
+    if (cursor.peek() === undefined || !cursor.sees(/^(?:[ +\\-]|\r?$)/)) break
     const taken = cursor.take()
     // Editors and mail trim the space of a blank context line.
     const line = taken === '' || taken === '\r' ? ` ${taken}` : taken
     const sign = line.charAt(0)
     if (sign === ' ' || sign === '-') oldLeft--
     if (sign === ' ' || sign === '+') newLeft--
-    if (!' +-\\'.includes(sign) || oldLeft < 0 || newLeft < 0) throw malformed(where)
-    body.push(line)
+    if (oldLeft < 0 || newLeft < 0) throw malformed(where)
+    lines.push(line)
   }
-  const runsOn = cursor.sees(/^(?:[+-]| +\S)/) && !cursor.atNames && !cursor.sees(/^-{2,} ?$/) && !cursor.sees(FENCE)
-  if (runsOn) throw malformed(where)
+  const isShort = oldLeft > 0 || newLeft > 0
+  if (isShort && (cursor.sees(/^@@/) || !lacksOnlyContext(lines, oldLeft, newLeft))) throw malformed(where)
+  if (runsOn(cursor, isShort ? /^/ : /^ /)) throw malformed(where)
+  const oldStart = /\d+/.exec(header)?.[0]
+  body.push(
+    isShort ? `@@ -${oldStart},${Number(oldCount) - oldLeft} +${newStart},${Number(newCount) - newLeft} @@` : header,
+  )
+  for (const line of lines) body.push(line)
 }
 
 function takeHunks(cursor: Cursor, body: string[], { named }: { named: boolean }): void {
