@@ -1,5 +1,7 @@
 import { FolderGit2, FolderOpen, SlidersHorizontal, X } from 'lucide-react'
 import { useState } from 'react'
+import type { Preview } from '../../shared/api/inputs'
+import { pastedPlace } from '../../shared/pasted-place'
 import { ENDPOINT } from '../../shared/settings'
 import { changeDraft } from '../app/actions'
 import { shortcut } from '../app/host'
@@ -18,15 +20,17 @@ import { BatteryOffer } from './BatteryOffer'
 import { Changes } from './Changes'
 import { type Draft, hasInput } from './draft'
 import { Invitation } from './Invitation'
+import { LanguageChoice } from './LanguageChoice'
 import { countMore, More } from './More'
 import { Options } from './Options'
+import { PathOffer } from './PathOffer'
 import { PreviewLine } from './PreviewLine'
 import { Reading } from './Reading'
 import { Switch } from './Switch'
 import { usePreview } from './use-preview'
 import './compose.css'
 
-function TitleBar({ draft: { selection, name, text } }: { draft: Draft }) {
+function TitleBar({ draft: { selection, name, text, language }, preview }: { draft: Draft; preview: Preview | null }) {
   const branch = selection?.repository?.branch
   const names = selection?.names ?? []
   const title = names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ')
@@ -36,6 +40,7 @@ function TitleBar({ draft: { selection, name, text } }: { draft: Draft }) {
       <h1 className="truncate">{title || name || 'New review'}</h1>
       {(selection || text) && <IconButton icon={X} label="Clear" onClick={clearInput} />}
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      {text && <LanguageChoice chosen={language} preview={preview} />}
       <Button icon={FolderOpen} variant="quiet" onClick={() => pickInputs('files')}>
         Open…
       </Button>
@@ -84,6 +89,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
   const { preview, refusal } = previewed
   const { selection } = draft
   const isListed = selection !== null && !selection.file
+  const isPath = refusal !== null && !selection && !draft.name && pastedPlace(draft.text)?.kind === 'paths'
   const more = countMore(draft)
   return (
     <form
@@ -105,7 +111,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
         }
       }}
     >
-      <TitleBar draft={draft} />
+      <TitleBar draft={draft} preview={preview} />
       <ModelBanner />
       {selection?.repository && <Changes repository={selection.repository} target={draft.target} />}
 
@@ -119,7 +125,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
       <div className="compose-editor" hidden={isListed}>
         <CodeEditor
           text={draft.text}
-          name={draft.name ?? preview?.colourAs ?? null}
+          name={(draft.language ? null : draft.name) ?? preview?.colourAs ?? null}
           isActive={!hidden && !isListed}
           onChange={editText}
         />
@@ -133,7 +139,8 @@ export function Composer({ hidden }: { hidden: boolean }) {
             With no model, a review runs the analysers alone. They find what a rule can see, and cannot approve code.
           </Notice>
         )}
-        {!(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}
+        {isPath && <PathOffer text={draft.text} />}
+        {!isPath && !(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}
         {hasModel && !remote && <BatteryOffer effort={draft.effort} />}
         <Surroundings draft={draft} />
         <textarea

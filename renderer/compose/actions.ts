@@ -15,14 +15,16 @@ export function open(opened: Opened | null | undefined): void {
 
 export const pickInputs = async (kind: 'files' | 'repository'): Promise<void> => open(await ask(host.pickInputs(kind)))
 
+export const openPastedPaths = async (text: string): Promise<void> => open(await ask(host.openPastedPaths({ text })))
+
 export const dropFiles = async (files: File[]): Promise<void> => open(await ask(host.openDropped(files)))
 
 export const clearInput = (): void => changeDraft(NO_INPUT)
 
-/** A file becomes a paste once it is edited, and loses its name once none of it is left. */
+/** A file becomes a paste once it is edited, and loses its name and language once none of it is left. */
 export function editText(text: string, isReplaced: boolean): void {
   const detached = useApp.getState().draft.selection && { selection: null, project: null, usesProject: false }
-  changeDraft({ text, ...detached, ...(isReplaced && { name: null }) })
+  changeDraft({ text, ...detached, ...(isReplaced && { name: null, language: null }) })
 }
 
 let isStarting = false

@@ -7,11 +7,12 @@ import { draftOf, inputOf } from './draft'
 export async function reviewAgain({ id, request, passes }: ReviewState): Promise<void> {
   const opened = await ask(host.reopenInputs({ review: id }))
   if (!request || !opened || opened.kind === 'model') return
-  const { agents, testCommand, ...settings } = draftOf(request)
+  const { agents, language, testCommand, ...settings } = draftOf(request)
   changeDraft({
     ...settings,
     ...inputOf(opened),
     agents,
+    language,
     testCommand,
     usesProject: request.root !== undefined,
     // One that never began has nothing to compare with.

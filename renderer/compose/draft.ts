@@ -7,6 +7,8 @@ export interface Draft {
   readonly text: string
   /** Of the file that the text came from. */
   readonly name: string | null
+  /** Null leaves it to be found. */
+  readonly language: string | null
   /** What is reviewed in place of the text. */
   readonly selection: Selection | null
   /** For a repository; null for its files. A pull request's number is 0 until one is typed. */
@@ -32,6 +34,7 @@ export interface Draft {
 export const NO_INPUT = {
   text: '',
   name: null,
+  language: null,
   selection: null,
   target: null,
   project: null,
@@ -74,6 +77,7 @@ export const requestOf = (draft: Draft): Request => ({
   previous: draft.previous ?? undefined,
   task: draft.task.trim() || undefined,
   domain: draft.domain === 'auto' ? undefined : draft.domain,
+  language: draft.language ?? undefined,
   effort: draft.effort,
   passes: draft.passes,
   agents: draft.agents.length ? [...draft.agents] : undefined,
@@ -88,6 +92,7 @@ export const draftOf = ({
   input,
   task,
   domain,
+  language,
   effort,
   passes,
   agents,
@@ -99,6 +104,7 @@ export const draftOf = ({
   ...NO_INPUT,
   text: input.kind === 'paste' ? input.text : '',
   name: (input.kind === 'paste' && input.name) || null,
+  language: language ?? null,
   task: task ?? '',
   domain: domain ?? 'auto',
   effort,

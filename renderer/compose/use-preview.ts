@@ -16,13 +16,14 @@ export interface PreviewState {
 
 /** What the draft's review would do. Follows the draft, and the files when the user comes back from editing them. */
 export function usePreview(draft: Draft, isShown: boolean): PreviewState {
-  const { text, name, selection, target, project, usesProject, domain, effort, passes, agents, revise } = draft
+  const { text, name, language, selection, target, project, usesProject, domain, effort, passes, agents, revise } =
+    draft
   const model = useApp(({ library }) => library?.inUse)
   const request = useMemo(() => {
-    const input = { text, name, selection, target, project, usesProject }
+    const input = { text, name, language, selection, target, project, usesProject }
     const relevant = { ...BLANK_DRAFT, ...input, domain, effort, passes, agents, revise }
     return hasInput(relevant) ? requestOf(relevant) : null
-  }, [text, name, selection, target, project, usesProject, domain, effort, passes, agents, revise])
+  }, [text, name, language, selection, target, project, usesProject, domain, effort, passes, agents, revise])
   const [answer, setAnswer] = useState<{ request: unknown; subject: unknown; result: Result<Preview | null> }>()
   const subject = selection ? `${selection.grant} ${JSON.stringify(target)}` : name
 

@@ -95,6 +95,8 @@ export const INPUT_METHODS = {
   previewReview: method<Preview | null>().takes(PageRequest),
   /** Null when the user cancels. */
   pickInputs: method<Opened | null>().takes(z.enum(['files', 'repository'])),
+  /** The paths that a paste consists of, if the user agrees in a dialog of the host's own. Null otherwise. */
+  openPastedPaths: method<Opened | null>().takes(z.object({ text: z.string() })),
   /** What an earlier review read, as it is now. For a paste, that is the revised code. */
   reopenInputs: method<Opened>().takes(OneReview),
 }

@@ -1,5 +1,9 @@
+import { resolve } from 'node:path'
 import type { Handlers } from '../../../shared/api'
+import { CrosscheckError } from '../../../shared/errors'
+import { fullPathsIn } from '../../../shared/pasted-place'
 import type { ReviewRequest } from '../../../shared/request'
+import { expandPath } from '../../intake/pasted-place'
 import type { ReviewService } from '../service'
 import type { Desktop } from './desktop'
 import type { Inputs } from './inputs'
@@ -35,6 +39,13 @@ export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: 
       const paths = await desktop.pickInputs(kind)
       if (!paths[0]) return null
       return kind === 'repository' ? inputs.openRepository(paths[0]) : inputs.open(paths)
+    },
+    async openPastedPaths({ text }) {
+      const paths = fullPathsIn(text).map((path) => resolve(expandPath(path)))
+      if (paths.length === 0) throw new CrosscheckError('usage', 'That is no full path. Choose the file with Open.')
+      // The page may name no file by itself, so nothing is looked at before the user has agreed.
+      const agreed = await desktop.confirm('Open this for review?', paths.join('\n'))
+      return agreed ? inputs.open(paths) : null
     },
     reopenInputs: async ({ review }) => inputs.reopen(await service.open(review)),
   } satisfies Partial<Handlers>

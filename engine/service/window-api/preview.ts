@@ -5,13 +5,14 @@ import { planReview } from '../../pipeline/plan'
 import { piecesForPreview } from '../../stages/material/pieces'
 import { reviewerNames, reviewersOfAll } from '../../stages/review/roster'
 import { changedLineCount } from '../../workspace/changed-lines'
+import { extensionOf } from '../../workspace/language'
 import type { ReviewService } from '../service'
 import { estimateSeconds } from './estimate'
 
 function colourAs([file]: readonly SourceFile[]): string {
   if (file?.change) return 'paste.diff'
   if (file?.cells) return 'paste.json'
-  return file?.shown ? 'paste.md' : (file?.path ?? '')
+  return file?.shown ? 'paste.md' : `paste${extensionOf(file?.language ?? 'text')}`
 }
 
 export async function previewReview(
