@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
+import { extname } from 'node:path'
 import { groupBy, sortBy } from 'es-toolkit'
 import { reasonByPath } from '../../engine/intake/skip'
 import { readPaste } from '../../engine/intake/text'
@@ -10,7 +11,7 @@ import { splitLines } from '../../shared/lines'
 import { outOf, table } from './table'
 
 /** A file's extension is its label. `.h` is left out, since three languages share it. */
-const LABELLED = /\.(py|[jt]sx?|swift|go|rs|java|kt|cs|c|cc|cpp|rb|php|sql|sh|ya?ml|html|css|json)$/
+const LABELLED = /\.(py|[jt]sx?|swift|go|rs|java|kt|cs|c|cc|cpp|rb|php|sql|sh|ya?ml|html|css|json|md)$/
 const EXCERPTS_A_FILE = 3
 
 /** An excerpt of TypeScript is often valid JavaScript, and the same analysers read both. */
@@ -36,7 +37,8 @@ function* excerptsOf(files: readonly { repository: string; path: string }[], len
       if (round >= stretches) continue
       const start = ((hashOf(path) + round) % stretches) * length
       const text = lines.slice(start, start + length).join('')
-      if (text.trim()) yield { place: `${path}:${start + 1}`, text }
+      // With a fence, it could as well be a chat answer.
+      if (text.trim() && !(path.endsWith('.md') && /```|~~~/.test(text))) yield { place: `${path}:${start + 1}`, text }
     }
   }
 }
@@ -65,7 +67,9 @@ function filesOf(repository: string) {
 }
 
 export async function scoreLanguages(repositories: readonly string[], { lines, each }: Sampling) {
-  const byLanguage = groupBy(repositories.flatMap(filesOf), ({ path }) => familyOf(languageOfPath(path)))
+  const byLanguage = groupBy(repositories.flatMap(filesOf), ({ path }) =>
+    familyOf(languageOfPath(`file${extname(path)}`)),
+  )
   const languages = []
   for (const [language, files] of Object.entries(byLanguage)) {
     const misses = []

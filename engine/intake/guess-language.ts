@@ -12,10 +12,13 @@ const LINE_LENGTH = 200
 
 /** A score adds up natural logarithms of odds. The detector's confidence counts for no less than this. */
 const LEAST_CONFIDENCE = 0.004
-const MARK = 1.5
+const MARK = 2
 const RARELY_PASTED = -2.5
 /** For text of which a language's parser can read nothing. */
 const UNPARSED = -3
+
+/** A licence or a docstring can be most of an excerpt. */
+const OPENS_WITH_COMMENT = /^\s*(\/\*|""")/
 
 /** Loaded at first use, since most reviews are of files with names. */
 const detector = once(async () => {
@@ -76,7 +79,7 @@ export async function guessLanguage(text: string): Promise<string> {
   const sample = `${lines.map((line) => line.slice(0, LINE_LENGTH).trimEnd()).join('\n')}\n`
   const marksOf = (language: string) => (MARKS as Record<string, readonly RegExp[]>)[language]
   const marked = (language: string) => sumBy(marksOf(language) ?? [], (mark) => (mark.test(sample) ? MARK : 0))
-  const isProse = readsAsProse(sample)
+  const isProse = !OPENS_WITH_COMMENT.test(sample) && readsAsProse(sample)
   if (isProse && Object.keys(MARKS).every((language) => marked(language) <= MARK)) return 'markdown'
 
   const scores = Array.from(await confidencesIn(sample), ([language, confidence]) => ({

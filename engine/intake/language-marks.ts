@@ -29,6 +29,7 @@ export const MARKS = {
   swift: [
     /^\s*(@\w+ )*((public|private|static|override|mutating|fileprivate|class) )*func \w+(<.+>)?\((\)( async| throws| ->)|(\w+ )?\w+: |$)/m,
     /\b(guard .+ else|guard let|if let \w+( =|,| \{))/,
+    /^\s*\.(padding|frame|font|foreground\w+|onAppear|navigation\w+)\(|\b[HVZ]Stack\b|\w\(\w+: \$\w|\bsystem(Image|Name): /m,
     /^(@testable )?import [A-Z]\w+$/m,
     /@(State|MainActor|Published|Environment|objc|escaping|Binding|ViewBuilder|available)\b|\bsome View\b|"[^"\n]*\\\(\w/,
     /^\s*(extension \w+.*\{|case \.\w|(public |private )(static )?let )|\w: \.[a-z]\w+[,)]/m,
@@ -44,7 +45,7 @@ export const MARKS = {
   rust: [
     /^\s*(pub(\(\w+\))? )?(async )?fn \w+/m,
     /\blet mut \w|&mut \w|&self\b|&str\b|\.unwrap\(\)|\b(Some|Ok|Err)\(/,
-    /^\s*(use \w+::|impl[ <]|pub (struct|enum|mod|trait) |#!?\[[a-z])/m,
+    /^\s*(pub \w+: |use \w+::|impl[ <]|pub (struct|enum|mod|trait) |#!?\[[a-z])/m,
     /\b\w+!(\(|\[)("|$|\w)/m,
   ],
   java: [
@@ -52,6 +53,7 @@ export const MARKS = {
     /^\s*(public|private|protected) (static |final |abstract )*[\w<>[\], ?.]+ [a-z]\w*\(.*[{;,]$/m,
     /@Override\b|\) throws [A-Z]|\bSystem\.(out|err)\.|\w\.class\b[,)]|\bfinal [A-Z]\w+[ <]|\{@(link|code) /,
     /^\s*(private |public )?(String|boolean|[A-Z]\w+<.+>) [a-z]\w* = .*;$/m,
+    /^\s*(private |final )*[A-Z]\w+ [a-z]\w* = [\w.]*\b[a-z]\w*[ (].*;$|^\s*assert(Equals|That|True)\(.*;$/m,
   ],
   kotlin: [
     /^\s*(@\w+ )*([a-z]+ )*fun (<.+> )?[\w.<>`]+.*\(/m,
@@ -84,7 +86,7 @@ export const MARKS = {
     /\$\w+->\w/,
     /\bfunction \w*\(.*\$\w|^\s*(public|private|protected) (static )?function /m,
     /^\s*\$\w+(\[.*\])? \.?= .*[;[(]$/m,
-    /^(use|namespace) \w+\\/m,
+    /^(use|namespace) \w+\\|^use function |^\s*(public|private|protected) [\w?\\ ]*\$\w|@(param|var) \S+ \$\w/m,
   ],
   sql: [
     /^\s*(create|alter|drop) (or replace |unique )?(table|index|view|function|procedure|trigger|schema|sequence)\b/im,

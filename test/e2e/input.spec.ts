@@ -201,3 +201,31 @@ test.describe('with a model file that is missing', () => {
     await expect(editor(window)).toContainText('def find_orders')
   })
 })
+
+test("a paste's language is shown and can be changed, and a pasted path can be opened", async ({ app, window }) => {
+  const language = window.getByLabel('Language')
+  await paste(app, window, BAD)
+  await expect(language.locator(':checked')).toHaveText('Python (found)', SLOW)
+  await language.selectOption('Ruby')
+  await before(window).getByText('1 file').click()
+  await expect(before(window)).toContainText('paste.rb')
+  await inspect(window, 'language')
+
+  const { root } = repository({ 'cart.py': GOOD })
+  await button(window, 'Clear').click()
+  await editor(window).fill(join(root, 'cart.py'))
+  await expect(button(window, 'Open it')).toBeVisible()
+  await expect(button(window, 'Review')).toBeDisabled()
+  await inspect(window, 'pasted-path')
+  await app.evaluate(({ dialog }) => {
+    const asked = []
+    Object.assign(globalThis, { asked })
+    dialog.showMessageBox = async (...given) => ({ response: asked.push(given.at(-1).detail) === 1 ? 1 : 0 })
+  })
+  await button(window, 'Open it').click()
+  await expect.poll(() => app.evaluate(() => globalThis.asked)).toEqual([join(root, 'cart.py')])
+  await expect(title(window)).toHaveText('New review')
+  await button(window, 'Open it').click()
+  await expect(title(window)).toHaveText('cart.py')
+  await expect(editor(window)).toContainText('sum(prices)')
+})
