@@ -7,7 +7,7 @@ import { extensionOf, isProseLanguage, languageOfLabel } from '../workspace/lang
 import { parseDiff } from './diff/parse-diff'
 import { readDiff } from './diff/read-diff'
 import { withHunkHeaders } from './diff/sketch'
-import { type Fence, splitAtFences } from './fences'
+import { type Fence, splitAtFences, withoutIndent } from './fences'
 import type { Intake, RawFile } from './intake'
 import { reader } from './reader'
 import { sift } from './skip'
@@ -51,8 +51,7 @@ function isDiff({ label, body }: Fence): boolean {
 }
 
 function diffOf({ body, indent, line }: Fence): string {
-  const margin = new RegExp(`^[ \\t]{0,${indent}}`)
-  const lines = body.map((text) => text.replace(margin, ''))
+  const lines = body.map((text) => withoutIndent(text, indent))
   const isSketch = !NUMBERED_HUNK.test(lines.join('')) && lines.some((text) => /^[+-]/.test(text))
   return (isSketch ? withHunkHeaders(lines, line) : lines).join('')
 }

@@ -1,4 +1,4 @@
-import { splitLines } from '../../shared/lines'
+import { splitLines, toLf } from '../../shared/lines'
 
 export interface Fence {
   readonly label: string
@@ -20,15 +20,18 @@ interface Parts {
 
 const OPENING = /^([ \t]*(?:(?:[-*]|\d+[.)]) +)?)(`{3,}(?=[^`]*$)|~{3,})[ \t]*([\w+#./-]*)/
 
+export const withoutIndent = (line: string, indent: number): string =>
+  line.slice(0, indent).replace(/^[ \t]+/, '') + line.slice(indent)
+
 /** Markdown lexers give no line numbers and rewrite tabs, and both matter here. A fence left open runs to the end. */
 export function splitAtFences(text: string): Parts {
   const parts: Parts = { fences: [], prose: [], unfenced: [] }
   let open: { marker: string; fence: Fence } | undefined
   // The diff of a Markdown file has fences among its lines.
   let isInHunk = false
-  for (const [index, line] of splitLines(text).entries()) {
+  for (const [index, line] of splitLines(text.includes('\n') ? text : toLf(text)).entries()) {
     const trimmed = line.trim()
-    const unindented = line.slice(open?.fence.indent ?? 0)
+    const unindented = withoutIndent(line, open?.fence.indent ?? 0)
     isInHunk = unindented.startsWith('@@ -') || (isInHunk && /^([ +\\-]|\s*$)/.test(unindented))
     const opening = open || isInHunk ? null : OPENING.exec(line)
     if (opening) {

@@ -16,7 +16,7 @@ const AUTOMATIC = ''
 export function LanguageChoice({ chosen, preview }: { chosen: string | null; preview: Preview | null }) {
   const found = chosen ? [] : uniq(preview?.files.map(({ language }) => nameOf(language)) ?? [])
   const options = [
-    { value: AUTOMATIC, word: found.length > 0 ? `${found.join(', ')} (found)` : 'Automatic' },
+    { value: AUTOMATIC, word: found.length > 0 ? `${found.join(', ')} (found)` : 'Find the language' },
     ...uniq(chosen ? [...LISTED, chosen] : LISTED).map((value) => ({ value, word: nameOf(value) })),
   ]
   return (

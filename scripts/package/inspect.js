@@ -28,6 +28,9 @@ const NEVER_READ = [
   '**/prebuilds/!(prebuild-macOS-ARM64|darwin-arm64)/**',
 ]
 
+/** The second is loaded by a child process, and only when it first guesses a language. */
+const READ_FROM_DISK = /\/mac-arm64-metal\/bins\/|\/vscode-languagedetection\//
+
 /** electron-builder may move a nested package up. @param {string} path */
 const fromPackage = (path) => path.split('node_modules/').at(-1)
 
@@ -52,7 +55,7 @@ function* fileProblems(contents) {
   for (const path of globbySync(packages, { ignore: NEVER_READ })) {
     if (!present.has(fromPackage(path))) yield `${path} is missing`
     // A library inside the archive would also go unsigned, and the hardened runtime would refuse it.
-    const mustBeOnDisk = MAC_ARM64.test(magicOf(path)) || path.includes('/mac-arm64-metal/bins/')
+    const mustBeOnDisk = MAC_ARM64.test(magicOf(path)) || READ_FROM_DISK.test(path)
     if (mustBeOnDisk && !existsSync(join(unpacked, path))) yield `${path} is not unpacked`
   }
   for (const path of [

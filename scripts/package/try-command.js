@@ -1,6 +1,6 @@
 import { deepStrictEqual, ok, strictEqual } from 'node:assert'
 import { spawnSync } from 'node:child_process'
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 
@@ -31,6 +31,16 @@ export function tryCommand(program, ...leadingArgs) {
     )
     deepStrictEqual(missed, [], `${program} missed ${missed.join(' and ')}:\n${stderr}`)
     ok(existsSync(join(cwd, 'home/history/history.db')), `${program} kept no history:\n${stderr}`)
+
+    const input = readFileSync(join(cwd, 'orders.py'))
+    const paste = spawnSync(program, [...leadingArgs, 'review', '-', '--dry-run'], {
+      cwd,
+      env,
+      input,
+      encoding: 'utf8',
+      timeout: 120_000,
+    })
+    ok(paste.stdout.includes('paste.py'), `${program} did not find a paste's language:\n${paste.stderr}`)
     console.log(`${program} reviews.`)
   } finally {
     rmSync(cwd, { recursive: true, force: true })

@@ -158,7 +158,15 @@ function takeSection(cursor: Cursor): Section {
   if (body.length === names && (names > 0 || cursor.sees(/^--- \S/) || promisesHunks(gitHeader))) {
     throw malformed(headerEnd)
   }
-  return { gitHeader, body }
+  // A terminal pads the lines that are copied from it. A name that really ends in a space has a tab after it.
+  const isPadded = [...gitHeader.filter((line) => line.startsWith('index ')), ...body.slice(0, names)].some((line) =>
+    line.endsWith(' '),
+  )
+  if (!isPadded) return { gitHeader, body }
+  return {
+    gitHeader: gitHeader.map((line) => line.trimEnd()),
+    body: body.map((line, at) => (at < names ? line.trimEnd() : line)),
+  }
 }
 
 /** The ids of the empty file, by SHA-1 and SHA-256, and of no file. */
@@ -178,7 +186,9 @@ const startsSection = (cursor: Cursor): boolean =>
 export function cutIntoSections(text: string): Sections {
   const found: Sections = { sections: [], others: [] }
   if (!MAYBE_DIFF.test(text)) return found
-  const lines = (COLOURED_HEADER.test(text) ? stripVTControlCharacters(text) : text).split('\n')
+  const lines = (COLOURED_HEADER.test(text) ? stripVTControlCharacters(text) : text).split(
+    text.includes('\n') ? '\n' : '\r',
+  )
   if (lines.at(-1) === '') lines.pop()
   const cursor = new Cursor(lines)
   // Elsewhere an indented diff is a quotation, in a commit message or a comment.

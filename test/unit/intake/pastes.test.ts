@@ -169,3 +169,22 @@ test.each(['// a/b', '/usr/bin/find . -delete', './deploy.sh prod', 'total / cou
   '%j is no path',
   async (text) => expect((await planPaste(text)).files).toMatchObject([{ text }]),
 )
+
+test.each([
+  ['lines that a terminal has padded', (text) => text.replaceAll('\n', '  \n')],
+  ['CR line ends', (text) => text.replaceAll('\n', '\r')],
+  ['CRLF line ends', (text) => text.replaceAll('\n', '\r\n')],
+])('a diff keeps its name and lines with %s', async (_, vary) => {
+  const diff = `diff --git a/a.py b/a.py\nindex 1234567..89abcde 100644\n${change('a.py')}`
+  for (const text of [diff, `Try:\n${fence('diff', diff.trim())}`]) {
+    expect(await planPaste(vary(text))).toMatchObject({
+      files: [{ path: 'a.py', change: { added: [7] } }],
+      skipped: [],
+    })
+  }
+})
+
+test('a diff in a list ends at a fence that is less indented', async () => {
+  const listed = `1. Try:\n${`\`\`\`diff\n${change('a.py')}`.replace(/^(?=.)/gm, '   ')}\`\`\`\n${fence('js', 'f(1)')}`
+  expect((await planPaste(listed)).files).toMatchObject([{ path: 'paste.js' }, { path: 'a.py' }])
+})
