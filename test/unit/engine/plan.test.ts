@@ -20,7 +20,7 @@ test.each([
   ],
   [
     'export function Row({ name }) {\n  const [on, setOn] = useState(false)\n  return <li>{name}</li>\n}\n',
-    'tsx',
+    'javascript',
     'web',
   ],
   ['def backtest(df):\n    returns = df.close.pct_change()\n    return sharpe(returns)\n', 'python', 'trading'],

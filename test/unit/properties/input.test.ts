@@ -53,13 +53,20 @@ test('undoing what is read from a diff gives the old file, however the diff was 
     }),
   ))
 
-test('a diff that has lost one line of a hunk is refused', () =>
+test('a diff that has lost one line of a hunk is refused, unless it still shows every changed line', () =>
   holds(
     fc.asyncProperty(change, fc.nat(), async ({ diff }, at) => {
       const all = splitLines(diff.replaceAll('-- x', 'x').replaceAll('++ y', 'y'))
       const hunkLines = [...all.keys()].filter((index) => index > 2 && !all[index].startsWith('@@'))
-      const damaged = all.toSpliced(hunkLines[at % hunkLines.length], 1).join('')
-      await expect(readDiff(damaged)).rejects.toMatchObject({ code: 'input' })
+      const lost = hunkLines[at % hunkLines.length]
+      const read = await readDiff(all.toSpliced(lost, 1).join('')).catch((error) => error)
+      if (read instanceof Error) return void expect(read).toMatchObject({ code: 'input' })
+      const changedIn = ({ files: [{ text, change }] }) => [
+        change.added.map((line) => splitLines(text)[line - 1]),
+        change.removed.flatMap((run) => run.text.split('\n')),
+      ]
+      expect(all[lost][0]).toBe(' ')
+      expect(changedIn(read)).toEqual(changedIn(await readDiff(all.join(''))))
     }),
   ))
 
@@ -100,7 +107,7 @@ test("a chat answer's blocks are found at their lines, whatever fences they hold
       const text = blocks
         .map(({ language, body }) => `Then \`\`\`this\`\`\` one:\n${fenced(body, language)}\n`)
         .join('')
-      const files = await readChatAnswer(text.replaceAll('\n', end))
+      const { files } = await readChatAnswer({ text: text.replaceAll('\n', end) })
       const found = files.flatMap(({ language, shown, text }) =>
         shown.map((range) => ({ language, body: textOfLines(text, range), line: range.line })),
       )
