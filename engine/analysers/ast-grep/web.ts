@@ -1,5 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
-import { isReadyHtml } from '../ready-html'
+import { isReadyHtml, isUnsuspected } from '../ready-html'
 import { NIT } from '../rule'
 import { allOf, argumentsOf, calleeName, childOf, fieldOf, hitAt, isKind, partsOf, receiverOf, textOf } from './nodes'
 import type { Rule } from './rule'
@@ -70,17 +70,18 @@ function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
     (['write', 'writeln'].includes(name) && /\bdocument$/.test(textOf(receiverOf(node)))) ||
     (name === 'html' && /^(\$|jQuery\()/.test(textOf(receiverOf(node))))
   const html = parsesHtml ? argumentsOf(node).at(-1) : undefined
-  return html !== undefined && !isTrusted(html, root)
+  // By jQuery's convention `$name` is an element, not text.
+  return html !== undefined && !/^\$\w+$/.test(html.text()) && !isTrusted(html, root)
 }
 
 /** Not if this file puts the markup together itself: that is where text goes in unescaped. */
-function writesReadyHtml(node: SgNode, root: SgNode): boolean {
+function writesReadyHtml(node: SgNode, root: SgNode, whole = false): boolean {
   const value = textOf(isKind(node, 'call_expression') ? argumentsOf(node).at(-1) : fieldOf(node, 'right'))
   const isMadeHere = (made: SgNode) =>
     textOf(fieldOf(made, 'name') ?? fieldOf(made, 'left')) === value &&
     /<\/?\w|\.value\b|\blocation\b/.test(made.text())
   return (
-    isReadyHtml(value) &&
+    (isReadyHtml(value) || (whole && isUnsuspected(value))) &&
     !allOf(root, 'variable_declarator', 'assignment_expression', 'augmented_assignment_expression').some(isMadeHere)
   )
 }
@@ -98,10 +99,10 @@ export const WEB_RULES: readonly Rule[] = [
     title: 'Unescaped text is written to the page as HTML (XSS)',
     why: 'If a user controls any part of this text, markup in it runs as script in the session of whoever views the page.',
     how: 'Set `textContent` or build elements. Where markup is needed, pass it through a sanitiser such as DOMPurify.',
-    find: (root) =>
+    find: (root, { whole }) =>
       allOf(root, 'assignment_expression', 'augmented_assignment_expression', 'call_expression')
         .filter((node) => writesUntrustedHtml(node, root))
-        .map((node) => ({ ...hitAt(node), advice: writesReadyHtml(node, root) ? NIT : {} })),
+        .map((node) => ({ ...hitAt(node), advice: writesReadyHtml(node, root, whole) ? NIT : {} })),
   },
   {
     id: 'function-from-text',

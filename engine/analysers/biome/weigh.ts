@@ -55,7 +55,7 @@ export const weighDependencies: Weigh = ({ text, code, messages }) => {
   // Otherwise the hook reads fresh values whenever it runs, and its author has chosen when.
   const keepsOldValues = /^[\w.]*useCallback\b|\[\s*\],?\s*\)$|\b(setInterval|addEventListener|subscribe)\b/.test(code)
   const mayBeStale = missing.some(
-    (path) => !isSteady(path) && varies(path) && (keepsOldValues || /(\bid|Id)$/.test(path)),
+    (path) => !isSteady(path) && varies(path) && (keepsOldValues || /^(id|\w+Id)$/.test(path)),
   )
   return {
     ...(!mayBeStale && NIT),

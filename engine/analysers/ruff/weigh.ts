@@ -27,7 +27,7 @@ export const weighMutableDefault: Weigh = (site) => {
 export const weighOpenFile: Weigh = (site) => {
   const name = /([\w.]+)\s*(:[^=]+)?=\s*[\w.]*$/.exec(site.lead)?.[1]
   // A handle that nothing holds is closed at once, in CPython; a temporary file is mostly meant to outlive its line.
-  if (/Temporary/.test(site.code) || /^\([^\n]*\)\.read\w*\(/.test(site.rest)) return NIT
+  if (/Temporary/.test(site.code) || /^\((.*,\s*\n)?.*\)\.read\w*\(/.test(site.rest)) return NIT
   if (!name) return /^\([^\n]*["'][wax][bt+]*["']/.test(site.rest) ? {} : NIT
   if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : {}
   const { scope } = site

@@ -73,6 +73,16 @@ test.each([
   'const Break = { Before: () => { const make = () => 1; return { PrecededBy: () => make() } } }',
 ])('plain TypeScript is not taken for React: %j', async (text) => expect(await tiersOf('a.ts', text)).toBe(''))
 
+test.each([
+  ['node.innerHTML = labels[3]', 'NIT'],
+  ['node.innerHTML = location.hash', 'BLOCKER'],
+  ['const a = field.value\nnode.innerHTML = a', 'BLOCKER'],
+  ['node.innerHTML = "<b>" + a', 'BLOCKER'],
+  ['$("#a").html($row)', ''],
+])('in a whole file, %j is %j', async (text, tier) => {
+  expect((await analyse('a.js', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
+})
+
 test('a test meets no attacker, but its mistakes count', async () => {
   expect(await tiersOf('tests/test_a.py', 'pickle.loads(a)\nassert (a, "no")')).toBe('NIT,BLOCKER')
 })
