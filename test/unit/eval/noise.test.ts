@@ -1,0 +1,19 @@
+import { basename, join } from 'node:path'
+import { expect, test } from 'vitest'
+import { noiseText, scoreNoise } from '../../../bench/eval/noise'
+import { scratchFolder } from '../../support/command'
+
+const { signal } = new AbortController()
+
+test('counts findings, not places or nits, against the lines that rules read', async () => {
+  const folder = scratchFolder({ 'a.py': 'import os\neval(os.a)\neval(os.b)\nos.system(os.c)\n', 'b.yaml': 'a: 1\n' })
+  const label = { project: basename(folder), file: 'a.py', line: 2, rule: 'ruff/S307', worth: true }
+  const labels = join(scratchFolder({ 'labels.jsonl': JSON.stringify(label) }), 'labels.jsonl')
+  const score = await scoreNoise([folder], { labels, list: true }, signal)
+  expect(score.total).toMatchObject({ lines: 4, findings: 1, places: 2, linesPerBlocker: 4, worthRaising: 1 })
+  expect(noiseText(score)).toContain('a.py:2,3 BLOCKER ruff/S307')
+})
+
+test('refuses a folder that no rule reads', async () => {
+  await expect(scoreNoise([scratchFolder({ 'b.yaml': 'a: 1\n' })], {}, signal)).rejects.toThrow('no code in a language')
+})
