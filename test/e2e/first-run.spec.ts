@@ -1,7 +1,7 @@
 import { expect } from '@playwright/test'
 import { CATALOGUE, isTooLarge, recommend } from '../../models/catalogue'
 import { starterPath } from '../../models/starter/starter'
-import { button, drop, editor, inspect, push, region, row, test } from './app'
+import { button, drop, editor, inspect, paste, push, region, row, test } from './app'
 
 test.use({ model: null })
 
@@ -18,6 +18,14 @@ async function showM4Max(app, window, changes = {}, rest = {}) {
   })
   await push(app, 'library', { ...library, machine: M4_MAX, recommendation, models, ...rest })
 }
+
+test("a rule's repeats are one finding that shows every place", async ({ app, window }) => {
+  await paste(app, window, 'def a(x):\n    return eval(x)\n\n\ndef b(y):\n    return eval(y)\n')
+  await button(window, 'Review').click()
+  const detail = window.getByRole('article', { name: 'Selected finding' })
+  await expect(detail).toContainText(/Also at 1 other place.*:6\s*return eval\(y\)/, { timeout: 30_000 })
+  await inspect(window, 'repeats')
+})
 
 test('with no model, a review runs the analysers alone', async ({ window }) => {
   await button(window, 'Try an example').click()
