@@ -8,7 +8,7 @@ import { type IgnoreFile, ignoring, isIgnored } from '../workspace/listing'
 import { foldersDownTo } from './project'
 import { problemOf, refuseUnreadable } from './read-file'
 import { mayHoldSecrets } from './secrets/names'
-import { reasonByFolder, reasonByPath } from './skip'
+import { MAY_HOLD_SECRETS, reasonByFolder, reasonByPath } from './skip'
 
 const VERSION_CONTROL = /^\.(git|hg|svn|jj)$/
 
@@ -55,7 +55,7 @@ export async function listFolder(
       else if (entry.isSymbolicLink()) skip(path, 'symbolic link, not followed')
       else if (!entry.isFile()) skip(path, 'not a regular file')
       // In a folder, as against a change, nothing says that such a file is about to be shared.
-      else if (mayHoldSecrets(path)) skip(path, 'may hold secrets')
+      else if (mayHoldSecrets(path)) skip(path, MAY_HOLD_SECRETS)
       else refuseIfTooMany(folder, paths.push(path.slice(start.length)))
     }
   }

@@ -40,7 +40,7 @@ export const lastKnownText = ({ text, change }: Pick<SourceFile, 'text' | 'chang
 export const touchesChange = (file: SourceFile, lines: LineRange): boolean =>
   !file.change || changedRanges(file).some((range) => gapBetween(range, lines) === 0)
 
-export const isOnAddedLine = ({ change }: SourceFile, { line, endLine }: LineRange): boolean =>
+export const isOnAddedLine = ({ change }: Pick<SourceFile, 'change'>, { line, endLine }: LineRange): boolean =>
   !change || change.added.some((added) => line <= added && added <= endLine)
 
 /** `lines` count in the text as submitted. */

@@ -1,6 +1,7 @@
 import { uniqBy } from 'es-toolkit'
 import { lineOffsets, linesAt } from '../../../shared/lines'
 import type { Secret } from '../../../shared/source'
+import { isOnAddedLine } from '../../workspace/changed-lines'
 import type { Span } from '../../workspace/splices'
 import type { RawFile } from '../intake'
 import { findSecrets, valuesIn } from './find'
@@ -21,18 +22,20 @@ async function maskFile(file: RawFile): Promise<RawFile | null> {
   const isMeantForThem = mayHoldSecrets(realPath)
   const spansIn = async (text: string) => [...(await findSecrets(text)), ...(isMeantForThem ? valuesIn(text) : [])]
   const spans = await spansIn(text)
+  const offsets = lineOffsets(text)
+  const all = spans.map((span): Secret => ({ ...linesAt(offsets, span), kind: span.kind ?? null }))
   const removed = []
-  for (const run of change?.removed ?? []) removed.push({ ...run, text: masked(run.text, await spansIn(run.text)) })
+  for (const run of change?.removed ?? []) {
+    // The old lines of a key that is replaced have nothing around them to be known by.
+    const isInKey = all.some(({ line, endLine }) => line < run.before && run.before <= endLine)
+    removed.push({
+      ...run,
+      text: masked(run.text, isInKey ? [{ from: 0, to: run.text.length }] : await spansIn(run.text)),
+    })
+  }
   if (spans.length === 0 && removed.every((run, index) => run.text === change?.removed[index]?.text)) return null
 
-  const offsets = lineOffsets(text)
-  const isAdded = new Set(change?.added)
-  const placed = spans
-    .map((span): Secret => ({ ...linesAt(offsets, span), kind: span.kind ?? null }))
-    .filter(
-      ({ line, endLine }) =>
-        !change || isAdded.has(line) || isAdded.has(endLine) || (isAdded.has(line + 1) && line < endLine),
-    )
+  const placed = all.filter((secret) => isOnAddedLine(file, secret))
   const recognised = placed.filter(({ kind }) => kind)
   const unknown = isForSecrets(realPath) && file.status !== 'modified' ? placed.slice(0, 1) : []
   const secrets = isKeyStore(realPath)

@@ -74,3 +74,11 @@ test.each([
 ])('%s holds no secret', async (name, text) => {
   expect((await planPaste(text, name)).files[0].secrets ?? []).toEqual([])
 })
+
+test('a key that replaces another is a finding, and neither is shown', async () => {
+  const next = keyOf('rsa', { modulusLength: 2048 })
+  const { root } = staging({ 'keys.py': `KEY = """${next}"""\n` }, { 'keys.py': `KEY = """${LONG_KEY}"""\n` })
+  const { files } = await planGit(root, 'staged')
+  expect(files).toMatchObject([{ secrets: [{ kind: 'private key' }] }])
+  for (const key of [LONG_KEY, next]) expect(JSON.stringify(files)).not.toContain(key.split('\n')[3])
+})
