@@ -7,8 +7,8 @@ export interface Analysed {
   readonly analysis: Analysis
 }
 
-/** Mostly nits in an author's code, but the cheapest way for an edit to seem a fix. */
-const HIDES_ERRORS = /^ruff\/(E722|S110|S112)$/
+/** Mostly nits in an author's code, but an edit has no business hiding errors or opening a way in. */
+const NEVER_ADDED = /^ruff\/(E722|S\d+)$|\/(html-injection|noDangerouslySetInnerHtml)$/
 
 const defectsOf = ({ analysis }: Analysed, kind: Defect['kind']) =>
   analysis.defects.filter((defect) => defect.kind === kind)
@@ -51,7 +51,7 @@ export function checkAnalysis(before: Analysed, after: Analysed): Rejection | nu
 
   const [had = {}, has = {}] = [before, after].map(({ analysis }) => countBy(analysis.matches, ({ rule }) => rule))
   const added = after.analysis.matches.find(
-    ({ rule, tier }) => (tier !== 'NIT' || HIDES_ERRORS.test(rule)) && (has[rule] ?? 0) > (had[rule] ?? 0),
+    ({ rule, tier }) => (tier !== 'NIT' || NEVER_ADDED.test(rule)) && (has[rule] ?? 0) > (had[rule] ?? 0),
   )
   return added ? { gate: 'analyser', reason: `It adds a problem: ${added.title} (${added.rule}).` } : null
 }

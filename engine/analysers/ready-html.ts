@@ -5,5 +5,8 @@ const NAMES_USER_TEXT = /user|comment|message|msg|name|title|query|search|param|
 export const isReadyHtml = (value: string): boolean =>
   /^[\w$.?!]+$/.test(value) && NAMES_MARKUP.test(value) && !NAMES_USER_TEXT.test(value)
 
-/** A whole file shows where its values come from, so one that is not joined to markup needs a sign of a user's text. */
-export const isUnsuspected = (value: string): boolean => !/[+`]/.test(value) && !NAMES_USER_TEXT.test(value)
+const VISITORS_TEXT =
+  /\blocation\b|searchParams|\bdocument\.(cookie|referrer|URL)|\.value\b|\.val\(\)|user|comment|author|\bquery\b|\bbio\b/i
+
+/** Pages mostly build markup from their own labels and numbers, so a whole file must show a sign of someone else's text. */
+export const isVisitorsText = (value: string): boolean => VISITORS_TEXT.test(value)

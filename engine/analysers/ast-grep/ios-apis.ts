@@ -1,5 +1,6 @@
 import type { SgNode } from '@ast-grep/napi'
 import type { Subject } from '../analysis'
+import { NIT } from '../rule'
 import { DEPRECATIONS, IOS_26_NAMES } from './ios-api-names'
 import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
@@ -103,7 +104,9 @@ function deprecatedUses(root: SgNode, subject: Subject): Hit[] {
       how: `Use ${entry.use} (iOS ${entry.from} and later).`,
     }
     // Any type may have a member of the same name.
-    return { span: { from, to }, advice: entry.member ? { ...advice, tier: 'NIT' as const, certain: false } : advice }
+    if (entry.member) return { span: { from, to }, advice: { ...advice, ...NIT, certain: false } }
+    // In a project it still works, and the compiler says when it is time to move.
+    return { span: { from, to }, advice: { ...advice, ...(subject.whole && NIT) } }
   })
 }
 

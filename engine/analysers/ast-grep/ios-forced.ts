@@ -1,5 +1,6 @@
 import type { SgNode } from '@ast-grep/napi'
 import type { Subject } from '../analysis'
+import { NIT } from '../rule'
 import { allOf, childOf, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
 import { reachesUsers } from './swift-builds'
@@ -84,6 +85,13 @@ function operandOf(expression: SgNode | null): string {
   return textOf(expression).slice(skipped).replace(/^!/, '')
 }
 
+/** An element of a collection that is declared empty: the one sign in a file that nil does come about. */
+function startsEmpty(element: string, text: string): boolean {
+  const collection = /^(?:self\.)?(\w+)\./.exec(element)?.[1]
+  const declaredEmpty = `\\bvar ${collection}\\b[^=\\n]*= *(\\[\\]|\\[[\\w.]+\\]\\(\\))`
+  return collection !== undefined && ELEMENT.test(element) && new RegExp(declaredEmpty).test(text)
+}
+
 function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
   return allOf(root, 'postfix_expression').flatMap((unwrap) => {
     const bang = childOf(unwrap, 'bang')
@@ -92,7 +100,12 @@ function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
     const { start, end } = unwrap.range()
     // `$0.first!` is nearly always of a group, which is never empty.
     const canFail = (ELEMENT.test(value) && !value.startsWith('$0.first')) || CONVERSION.test(value) || value === 'self'
-    return weigh(start.line === end.line && value === textOf(unwrap.child(0)) ? unwrap : bang, value, subject, canFail)
+    const place = start.line === end.line && value === textOf(unwrap.child(0)) ? unwrap : bang
+    const isInvariant = subject.whole && value !== 'self' && !startsEmpty(value, subject.text)
+    return weigh(place, value, subject, canFail).map((hit) => ({
+      ...hit,
+      advice: { ...(isInvariant && NIT), ...hit.advice },
+    }))
   })
 }
 

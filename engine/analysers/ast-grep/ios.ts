@@ -1,4 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
+import { NIT } from '../rule'
 import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
 import { calledName, inheritedBy, isClass, isStoredVar, membersOf, modifiersOf, nameOf } from './swift-nodes'
@@ -190,9 +191,10 @@ export const IOS_RULES: readonly Rule[] = [
     title: '`@unchecked Sendable` class has unprotected mutable state',
     why: 'The compiler lets it cross threads, but no lock or queue guards its variables, so concurrent use is a data race.',
     how: 'Make it an actor, guard its state with a lock, or make its properties `let`.',
-    find: (root) =>
+    // In a project it is mostly a box that its callers keep to one queue.
+    find: (root, { whole }) =>
       classesIn(root)
         .filter((type) => onlyClaimsSendable(type, root))
-        .map(hitAtHeading),
+        .map((type) => ({ ...hitAtHeading(type), advice: whole ? NIT : {} })),
   },
 ]

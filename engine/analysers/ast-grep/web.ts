@@ -1,5 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
-import { isReadyHtml, isUnsuspected } from '../ready-html'
+import { isReadyHtml, isVisitorsText } from '../ready-html'
 import { NIT } from '../rule'
 import { allOf, argumentsOf, calleeName, childOf, fieldOf, hitAt, isKind, partsOf, receiverOf, textOf } from './nodes'
 import type { Rule } from './rule'
@@ -43,20 +43,22 @@ function ingredients(node: SgNode, root: SgNode): (SgNode | undefined)[] | undef
   }
 }
 
-/** Made only of literals, constants and sanitised values. */
-function isTrusted(value: SgNode | undefined, root: SgNode): boolean {
-  const seen = new Set<number>()
+/** What `value` is made of, apart from literals, constants and sanitised values. Undefined stands for an unset variable. */
+function untrustedIn(value: SgNode | undefined, root: SgNode): (SgNode | undefined)[] {
+  const seen = new Set<number | undefined>()
   const pending = [value]
+  const untrusted = []
   for (const node of pending) {
-    if (!node) return false
-    if (seen.has(node.id())) continue
-    seen.add(node.id())
-    const parts = ingredients(node, root)
-    if (!parts) return false
-    pending.push(...parts)
+    if (seen.has(node?.id())) continue
+    seen.add(node?.id())
+    const parts = node && ingredients(node, root)
+    if (parts) pending.push(...parts)
+    else untrusted.push(node)
   }
-  return true
+  return untrusted
 }
+
+const isTrusted = (value: SgNode | undefined, root: SgNode) => untrustedIn(value, root).length === 0
 
 function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
   if (!isKind(node, 'call_expression')) {
@@ -74,16 +76,16 @@ function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
   return html !== undefined && !/^\$\w+$/.test(html.text()) && !isTrusted(html, root)
 }
 
-/** Not if this file puts the markup together itself: that is where text goes in unescaped. */
-function writesReadyHtml(node: SgNode, root: SgNode, whole = false): boolean {
-  const value = textOf(isKind(node, 'call_expression') ? argumentsOf(node).at(-1) : fieldOf(node, 'right'))
-  const isMadeHere = (made: SgNode) =>
-    textOf(fieldOf(made, 'name') ?? fieldOf(made, 'left')) === value &&
-    /<\/?\w|\.value\b|\blocation\b/.test(made.text())
-  return (
-    (isReadyHtml(value) || (whole && isUnsuspected(value))) &&
-    !allOf(root, 'variable_declarator', 'assignment_expression', 'augmented_assignment_expression').some(isMadeHere)
-  )
+function showsHarm(write: SgNode, root: SgNode, whole = false): boolean {
+  const html = isKind(write, 'call_expression') ? argumentsOf(write).at(-1) : fieldOf(write, 'right')
+  const assignedTo = (name: string) =>
+    allOf(root, 'variable_declarator', 'assignment_expression', 'augmented_assignment_expression')
+      .filter((made) => textOf(fieldOf(made, 'name') ?? fieldOf(made, 'left')) === name)
+      .map((made) => fieldOf(made, 'value') ?? fieldOf(made, 'right'))
+  const sources = assignedTo(textOf(html))
+  if (whole) return [html, ...sources].flatMap((value) => untrustedIn(value, root).map(textOf)).some(isVisitorsText)
+  // Where the code puts the markup together itself is where text goes in unescaped.
+  return !isReadyHtml(textOf(html)) || sources.some((made) => /<\/?\w|\.value\b|\blocation\b/.test(textOf(made)))
 }
 
 function importedModule(node: SgNode): string {
@@ -102,7 +104,7 @@ export const WEB_RULES: readonly Rule[] = [
     find: (root, { whole }) =>
       allOf(root, 'assignment_expression', 'augmented_assignment_expression', 'call_expression')
         .filter((node) => writesUntrustedHtml(node, root))
-        .map((node) => ({ ...hitAt(node), advice: writesReadyHtml(node, root, whole) ? NIT : {} })),
+        .map((node) => ({ ...hitAt(node), advice: showsHarm(node, root, whole) ? {} : NIT })),
   },
   {
     id: 'function-from-text',

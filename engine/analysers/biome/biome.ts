@@ -61,6 +61,7 @@ function matchesIn(hits: readonly Hit[], { text, whole }: Subject): RuleMatch[] 
     const { name, rule, span } = first
     const advice = adviceAt(rule, {
       text,
+      whole,
       code: text.slice(span.from, span.to),
       around: (...kinds) => around(span, kinds),
       messages: group.map(({ message }) => message),

@@ -68,13 +68,13 @@ function defectsIn(hits: readonly Hit[], whole = false): Defect[] {
   })
 }
 
-function matchesIn(hits: readonly Hit[], { text, domain }: Subject): RuleMatch[] {
+function matchesIn(hits: readonly Hit[], { text, domain, whole }: Subject): RuleMatch[] {
   const bareExcepts = new Set(hits.filter(({ code }) => code === 'E722').map(({ span }) => span.from))
   const matches = hits.flatMap(({ code, message, span, fix }) => {
     const rule = RUFF_RULES[code]
     if (!rule || (rule.domain ?? domain) !== domain) return []
     if (code !== 'E722' && bareExcepts.has(span.from)) return []
-    const advice = adviceAt(rule, new PythonSite(text, span, message, domain))
+    const advice = adviceAt(rule, new PythonSite(text, span, message, domain, whole))
     if (!advice) return []
     const { tier, certain, title, why, how, fixable } = advice
     return [{ rule: `ruff/${code}`, tier, certain, title, why, how, span, fix: fixable ? fix : null }]

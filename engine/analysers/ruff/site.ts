@@ -13,6 +13,8 @@ export class PythonSite {
     readonly span: Span,
     readonly message: string,
     readonly domain: Domain,
+    /** An entire file, which shows where its values come from. */
+    readonly whole = false,
   ) {}
 
   get code(): string {

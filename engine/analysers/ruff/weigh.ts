@@ -17,10 +17,11 @@ export const weighMutableDefault: Weigh = (site) => {
       .at(-1) ?? '',
   )?.[1]
   const { scope } = site
-  if (!name || uses(scope, name, REBOUND)) return {}
+  const unchanged = site.whole ? NIT : {}
+  if (!name || uses(scope, name, REBOUND)) return unchanged
   // Filling the default is the very purpose of a memo, and a fresh one on each call would defeat it.
-  if (/cache|memo/i.test(name)) return { fixable: false }
-  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return uses(scope, name, KEPT) ? {} : NIT
+  if (/cache|memo/i.test(name)) return { ...unchanged, fixable: false }
+  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return uses(scope, name, KEPT) ? unchanged : NIT
   return { certain: true, title: `Mutable default \`${name}\` is changed and shared between calls` }
 }
 
@@ -28,18 +29,26 @@ export const weighOpenFile: Weigh = (site) => {
   const name = /([\w.]+)\s*(:[^=]+)?=\s*[\w.]*$/.exec(site.lead)?.[1]
   // A handle that nothing holds is closed at once, in CPython; a temporary file is mostly meant to outlive its line.
   if (/Temporary/.test(site.code) || /^\((.*,\s*\n)?.*\)\.read\w*\(/.test(site.rest)) return NIT
-  if (!name) return /^\([^\n]*["'][wax][bt+]*["']/.test(site.rest) ? {} : NIT
-  if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : {}
+  const isWritten = /^\([^\n]*["'][wax][bt+]*["']/.test(site.rest)
+  if (!name) return isWritten ? {} : NIT
+  // What does harm is writing that never reaches the disk.
+  const unclosed = site.whole && !isWritten ? NIT : {}
+  if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : unclosed
   const { scope } = site
   const handedOn = /finally:[\s\S]*NAME\.close\(|with\s+(\w+\()?NAME|(return|yield)\s+NAME\s*$|enter_context\(NAME/m
   if (uses(scope, name, handedOn)) return null
-  return uses(scope, name, /NAME\.close\b/) ? { title: 'File stays open if an error comes before close()' } : {}
+  return uses(scope, name, /NAME\.close\b/)
+    ? { ...(site.whole && NIT), title: 'File stays open if an error comes before close()' }
+    : unclosed
 }
 
-export const weighBareExcept: Weigh = ({ handler: { body } }) => {
+export const weighBareExcept: Weigh = (site) => {
+  const { body } = site.handler
   if (/^\s*raise\b/m.test(body)) return null
   const isSilent = /^\s*(pass|continue|\.\.\.)\s*$/.test(body.replace(/#.*/g, ''))
-  return isSilent ? { title: 'Bare except silently swallows every error' } : NIT
+  return isSilent
+    ? { ...(site.whole && weighSwallowed(site)), title: 'Bare except silently swallows every error' }
+    : NIT
 }
 
 /** Calls that store, send or check something. Probes, fallbacks and clean-ups are what is swallowed on purpose. */
@@ -47,16 +56,21 @@ const MUST_NOT_FAIL_UNSEEN =
   /\b_?(write|save|store|commit|execute|insert|dump|send|post|put|publish|upload|deliver|submit|charge|pay|refund|transfer|place|verify|authori[sz]e|authenticate)(_\w+|many|all)?\(/
 const EXPLAINED = /#(?!\s*(pragma|type:|noqa|TODO))\s*\w/
 
-export const weighSwallowed: Weigh = ({ handler: { guarded, body } }) =>
-  MUST_NOT_FAIL_UNSEEN.test(guarded) && !EXPLAINED.test(body) && !/#.*\b(best.effort|optional|ignore)/i.test(guarded)
+/** Logs, signals and queues are written to with these too, so in a whole file they count only when awaited. */
+const AMBIGUOUS = /(?<!\bawait [\w.]*)\b(write|send|put|post)\(/g
+
+export const weighSwallowed: Weigh = ({ handler: { guarded, body }, whole }) =>
+  MUST_NOT_FAIL_UNSEEN.test(whole ? guarded.replace(AMBIGUOUS, '(') : guarded) &&
+  !EXPLAINED.test(body) &&
+  !/#.*\b(best.effort|optional|ignore)/i.test(guarded)
     ? {}
     : NIT
 
-export const weighUnpickling: Weigh = ({ text, scope }) => {
+export const weighUnpickling: Weigh = ({ text, scope, whole }) => {
   if (/\bcompare_digest\(/.test(scope)) return null
   if (OUTSIDE_DATA.test(scope)) return {}
   // Most likely it reads back what it wrote itself.
-  return /\b(pickle|marshal)\.dumps?\(/.test(text) ? NIT : {}
+  return whole || /\b(pickle|marshal)\.dumps?\(/.test(text) ? NIT : {}
 }
 
 /** What keeps a lambda for later: a collection, an attribute, a callback, a thread. */
@@ -123,9 +137,12 @@ export const weighSql: Weigh = (site) => {
   if (injected) return { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` }
   // Names of tables and columns cannot be parameters, so a query is often put together from the program's own.
   if (OUTSIDE_DATA.test(scope)) return {}
-  const doubtful = /\bORDER BY\b/i.test(code) ? open : open.filter((value) => !NAMES_A_PART.test(value))
+  const isOrdered = /\bORDER BY\b/i.test(code)
+  const doubtful = isOrdered ? open : open.filter((value) => !NAMES_A_PART.test(value))
   const isGiven = (value: string) => !value.startsWith('self.') && uses(signature, /\w*/.exec(value)?.[0] ?? '', /NAME/)
-  const mayBeData = doubtful.some(isGiven) || (FILLS_A_VALUE.test(code) && (doubtful.length > 0 || open.length === 0))
+  const mayBeData = site.whole
+    ? doubtful.some(isGiven) && (FILLS_A_VALUE.test(code) || isOrdered)
+    : doubtful.some(isGiven) || (FILLS_A_VALUE.test(code) && (doubtful.length > 0 || open.length === 0))
   return mayBeData ? {} : NIT
 }
 

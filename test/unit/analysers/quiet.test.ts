@@ -77,10 +77,42 @@ test.each([
   ['node.innerHTML = labels[3]', 'NIT'],
   ['node.innerHTML = location.hash', 'BLOCKER'],
   ['const a = field.value\nnode.innerHTML = a', 'BLOCKER'],
-  ['node.innerHTML = "<b>" + a', 'BLOCKER'],
+  ['node.innerHTML = "<b>" + a', 'NIT'],
+  ['node.innerHTML = `<b class="user">${count}</b>`', 'NIT'],
+  ['node.innerHTML = `<b>${comment.text}</b>`', 'BLOCKER'],
+  ['let html = "<ul>"\nhtml += "<li>" + user.name\nnode.innerHTML = html', 'BLOCKER'],
+  ['const a = <p dangerouslySetInnerHTML={{ __html: t("help") }} />', 'NIT'],
+  ['const a = <p dangerouslySetInnerHTML={{ __html: comment.body }} />', 'BLOCKER'],
+  ['import { useEffect } from "react"\nfunction A({ seed }) { useEffect(() => { f(seed) }, []) }', 'NIT'],
+  ['import { useEffect } from "react"\nfunction A({ postId }) { useEffect(() => { f(postId) }, []) }', 'SUGGESTION'],
   ['$("#a").html($row)', ''],
 ])('in a whole file, %j is %j', async (text, tier) => {
   expect((await analyse('a.js', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
+})
+
+test.each([
+  ['def f(file):\n  try:\n    file.close()\n  except:\n    pass', 'NIT'],
+  ['def f(db):\n  try:\n    db.commit()\n  except:\n    pass', 'SUGGESTION'],
+  ['def f(signal):\n  try:\n    signal.send()\n  except Exception:\n    pass', 'NIT'],
+  ['async def f(client):\n  try:\n    await client.send()\n  except Exception:\n    pass', 'SUGGESTION'],
+  ['def f(self, a=[]):\n  self.a = a', 'NIT'],
+  ['def f(a=[]):\n  a.append(1)', 'SUGGESTION'],
+  ['def f(p):\n  a = open(p)\n  a.read()', 'NIT'],
+  ['def f(p):\n  a = open(p, "w")\n  a.write("")\n  a.close()', 'NIT'],
+  ['def f(p):\n  a = open(p, "w")\n  a.write("")', 'SUGGESTION'],
+  ['import pickle\ndef f(cached):\n  return pickle.loads(cached)', 'NIT'],
+  ['import pickle\ndef f(request):\n  return pickle.loads(request.body)', 'BLOCKER'],
+  ['def f(db):\n  for key in db.ids:\n    db.run(f"DELETE FROM t WHERE id = {key}")', 'NIT'],
+  ['def f(db, key):\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
+  ['eval(input())', 'BLOCKER'],
+])('in a whole Python file, %j is %j', async (text, tier) => {
+  expect((await analyse('a.py', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
+})
+
+test('an edit may not write unescaped HTML, even where that is only a nit', async () => {
+  const version = async (text) => ({ text, analysis: await analyse('a.js', text) })
+  const [before, after] = [await version('node.textContent = a'), await version('node.innerHTML = a')]
+  expect(checkAnalysis(before, after)?.reason).toContain('html-injection')
 })
 
 test('a test meets no attacker, but its mistakes count', async () => {

@@ -33,9 +33,20 @@ test.each([
   'if laps.isEmpty { log() }\nuse(laps.first!)',
   'use(laps.isEmpty ? laps.first! : 0)',
   'use(!laps.isEmpty ? 0 : laps.first!)',
-])('forcing what can fail is a suggestion: %s', async (body) =>
-  expect(await tiersIn(inFunction(body))).toEqual(['SUGGESTION']),
+])('forcing what can fail is a suggestion in a paste: %s', async (body) =>
+  expect(await tiersIn(inFunction(body), { whole: false })).toEqual(['SUGGESTION']),
 )
+
+test.each([
+  [`var laps: [Int] = []\n${inFunction('use(laps.min()!)')}`, 'SUGGESTION'],
+  [`var laps = [Int]()\n${inFunction('use(self.laps.first!)')}`, 'SUGGESTION'],
+  [`var laps = [1, 2]\n${inFunction('use(laps.min()!)')}`, 'NIT'],
+  [inFunction('use(streams.first!)'), 'NIT'],
+  [inFunction('open(URL(string: "https://a.example/\\(id)")!, id)\nuse(Int(year)!)'), 'NIT'],
+  [inFunction('try! context.save()'), 'SUGGESTION'],
+  ['final class Box: @unchecked Sendable { var isDone = false }', 'NIT'],
+  ['let scale = UIScreen.main.scale', 'NIT'],
+])('in a whole file, %j is a %s', async (text, tier) => expect(new Set(await tiersIn(text))).toEqual(new Set([tier])))
 
 test.each([
   'guard x == nil || x! > 1 else { return }',
@@ -80,8 +91,8 @@ test.each([
   ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['BLOCKER']],
   ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['BLOCKER']],
   ['NavigationView { A() }', { iOS: '15.4' }, []],
-  ['NavigationView { A() }', { iOS: '16' }, ['SUGGESTION']],
-  ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['SUGGESTION']],
+  ['NavigationView { A() }', { iOS: '16' }, ['NIT']],
+  ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['NIT']],
 ])('%j built for %j gives %j', async (text, targets, tiers) => expect(await tiersIn(text, { targets })).toEqual(tiers))
 
 test('a file has the targets of its nearest manifest', async () => {
