@@ -4,7 +4,7 @@ import { editFor } from '../../shared/state'
 import { conclude } from '../stages/conclude/confidence'
 import { Views } from '../stages/material/view'
 import { proveOne } from '../stages/prove/prove'
-import { rerun } from '../stages/prove/rerun'
+import { isReproduced, rerun } from '../stages/prove/rerun'
 import { type AskingRun, hasModel } from '../stages/run'
 import { findingIn } from '../triage/triage'
 import { assembleRun } from './assemble'
@@ -49,12 +49,19 @@ export async function proveLater(run: AskingRun, id: string): Promise<void> {
   const finding = findingIn(journal.state, id)
   if (finding.standing.kind !== 'confirmed') throw new CrosscheckError('usage', 'Restore that finding first.')
   const submitted = { ...run, workspace: () => run.workspace().withEdits([]) }
-  await proveOne(
-    submitted,
-    new Views(submitted, finding.pass).showing(finding),
-    { ...finding, proof: undefined },
-    run.thought,
-  )
+  if (!isReproduced(finding)) {
+    const [view, { verification }] = [new Views(submitted, finding.pass).showing(finding), finding.standing]
+    await proveOne(submitted, view, { ...finding, proof: undefined }, run.thought).catch((error) => {
+      // Skeptics who are cut short leave the finding as the earlier ones left it.
+      const { standing, votes } = findingIn(journal.state, id)
+      if (standing.kind === 'verifying' || votes !== finding.votes) {
+        journal.emit({ type: 'votes-withdrawn', finding: id })
+        for (const vote of finding.votes) journal.emit({ type: 'voted', finding: id, vote })
+        journal.emit({ type: 'verified', finding: id, verification, tier: finding.tier })
+      }
+      throw error
+    })
+  }
   const proved = findingIn(journal.state, id)
   const proof = editFor(journal.state, proved) && (await rerun(run, proved, journal.state.edits))
   if (proof) journal.emit({ type: 'proved', finding: id, proof })

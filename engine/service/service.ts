@@ -145,9 +145,11 @@ export class ReviewService {
     })
   }
 
-  /** Only ever at the user's word: it runs the review's code, in the sandbox. */
+  /** Only ever at the user's word: it runs the review's code, in the sandbox. A stop is no failure. */
   async prove(id: string, finding: string): Promise<void> {
-    await this.#followUp(id, (run) => proveLater(run, finding))
+    await this.#followUp(id, (run) => proveLater(run, finding)).catch((error) => {
+      if (error?.name !== 'AbortError') throw error
+    })
     if (findingIn(this.stateOf(id), finding).standing.kind !== 'confirmed')
       await this.triage(id, (it) => it.rejectNeedlessEdits())
   }

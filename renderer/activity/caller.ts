@@ -11,6 +11,8 @@ interface Caller {
 const CALLERS = new Map<string, Caller>([
   ...Object.entries(ANGLES).map(([angle, role]) => [`skeptic (${angle})`, { name: 'Skeptic', role }] as const),
   ['merger', { name: 'Merger', role: 'Are these one problem?' }],
+  ['prover', { name: 'Prover', role: 'Writes a reproduction' }],
+  ['witness', { name: 'Witness', role: 'Did it fail as claimed?' }],
   ['critique', { name: 'Critique', role: 'Did the edits work?' }],
   ['editor', { name: 'Editor', role: 'Writes an edit' }],
   ['judge', { name: 'Judge', role: 'Which version is right?' }],

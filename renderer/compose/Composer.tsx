@@ -25,6 +25,7 @@ import { countMore, More } from './More'
 import { Options } from './Options'
 import { PathOffer } from './PathOffer'
 import { PreviewLine } from './PreviewLine'
+import { ProveSwitch } from './ProveSwitch'
 import { Reading } from './Reading'
 import { Switch } from './Switch'
 import { usePreview } from './use-preview'
@@ -51,11 +52,11 @@ function TitleBar({ draft: { selection, name, text, language }, preview }: { dra
   )
 }
 
-/** What goes with the input: its project, and the review that it follows. */
-function Surroundings({ draft: { project, usesProject, previous } }: { draft: Draft }) {
-  if (!project && !previous) return null
+/** What a review may do beyond reading its input: run it, read its project, and compare with an earlier review. */
+function Surroundings({ draft: { prove, project, usesProject, previous } }: { draft: Draft }) {
   return (
     <div className="switches">
+      <ProveSwitch isOn={prove} />
       {project && (
         <Switch
           checked={usesProject}

@@ -85,7 +85,7 @@ export function More({ draft, preview }: { draft: Draft; preview: Preview | null
         disabled={!draft.selection}
         hint={
           draft.selection
-            ? 'Checks the edits in a copy of the project. This runs model-written code with your permissions, so you are asked first.'
+            ? `Checks the edits in a copy of the project. This runs model-written code ${draft.prove ? 'in the sandbox' : 'with your permissions'}, so you are asked first.`
             : 'Needs files or a repository, and not a paste.'
         }
         value={draft.selection ? draft.testCommand : ''}

@@ -24,6 +24,7 @@ export interface Draft {
   /** None leaves the choice to the effort. */
   readonly agents: readonly string[]
   readonly revise: boolean
+  readonly prove: boolean
   readonly trustModel: boolean
   readonly testCommand: string
   /** In seconds; null for no limit. */
@@ -51,6 +52,7 @@ export const BLANK_DRAFT: Draft = {
   effort: 'standard',
   passes: 2,
   revise: true,
+  prove: false,
   trustModel: false,
   maxTime: null,
 }
@@ -82,6 +84,7 @@ export const requestOf = (draft: Draft): Request => ({
   passes: draft.passes,
   agents: draft.agents.length ? [...draft.agents] : undefined,
   revise: draft.revise,
+  prove: draft.prove || undefined,
   trustModel: draft.trustModel,
   maxTime: draft.maxTime ?? undefined,
   testCommand: (draft.selection && draft.testCommand.trim()) || undefined,
@@ -97,6 +100,7 @@ export const draftOf = ({
   passes,
   agents,
   revise,
+  prove,
   trustModel,
   maxTime,
   test,
@@ -111,6 +115,7 @@ export const draftOf = ({
   passes,
   agents: agents ?? [],
   revise,
+  prove: prove ?? false,
   trustModel,
   maxTime: maxTime ?? null,
   testCommand: test?.command ?? '',

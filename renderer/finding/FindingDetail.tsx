@@ -13,6 +13,7 @@ import { Notice } from '../ui/Notice'
 import { EditDetail } from './EditDetail'
 import { ANGLES, type EditMark, marksOf, TIERS } from './marks'
 import { fileOf, whereIs } from './place'
+import { Reproduction } from './Reproduction'
 import './finding.css'
 
 function reasonFor(finding: Finding): string | null {
@@ -79,6 +80,7 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
           ))}
         </Section>
       )}
+      <Reproduction key={finding.id} review={review} finding={finding} />
       {finding.suggestion && (
         <Section title="Suggested fix">
           <p className="prose">

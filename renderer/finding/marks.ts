@@ -39,6 +39,8 @@ export function editMarksOf(
 export function marksOf(finding: Finding, edit?: EditMark): Mark[] {
   const marks: Mark[] = []
   const verification = verificationOf(finding)
+  if (finding.proof?.outcome === 'reproduced') marks.push({ word: 'Reproduced', tone: 'accent' })
+  if (finding.proof?.outcome === 'passed') marks.push({ word: 'Not reproduced', tone: 'neutral' })
   if (verification === 'unverified' || verification === 'downgraded')
     marks.push({ word: upperFirst(verification), tone: 'neutral' })
   if (verification === 'rule') marks.push({ word: 'Certain', tone: 'neutral' })

@@ -42,6 +42,8 @@ export const TRIAGE_METHODS = {
   /** For a finding in a file that has `disk`. */
   openFinding: method<void>().takes(OneFinding),
 
+  /** Null if the sandbox passes its self-test. */
+  whyNoSandbox: method<string | null>().takes(z.void()),
   /** Runs the finding's code in the sandbox. It waits for the reviews ahead of it, and `stop` ends it. */
   proveFinding: method<void>().takes(OneFinding),
   /** Saves its reproduction as a test, beside the code or else where the user chooses. The file's name; null when cancelled. */

@@ -9,11 +9,16 @@ import type { Desktop } from './desktop'
 import type { Inputs } from './inputs'
 import { previewReview } from './preview'
 
-const confirmTest = (desktop: Desktop, { command, cwd }: NonNullable<ReviewRequest['test']>) =>
+const REACH = {
+  sandboxed: 'in the sandbox, with no network',
+  free: 'with your permissions, and nothing keeps it from your files or the network',
+}
+
+const confirmTest = (desktop: Desktop, { command, cwd }: NonNullable<ReviewRequest['test']>, isSandboxed = false) =>
   desktop.confirm(
     'Run this test command on code that the model has written?',
-    `${command}\n\nIt runs in a copy of ${cwd}, before and after each revision. That runs model-written code with ` +
-      'your permissions, and nothing keeps it from your files or the network.',
+    `${command}\n\nIt runs in a copy of ${cwd}, before and after each revision. That runs model-written code ` +
+      `${isSandboxed ? REACH.sandboxed : REACH.free}.`,
   )
 
 export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: Inputs) {
@@ -21,7 +26,7 @@ export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: 
   return {
     async startReview(asked) {
       const request = inputs.requestOf(asked)
-      if (request.test && !(await confirmTest(desktop, request.test))) return null
+      if (request.test && !(await confirmTest(desktop, request.test, request.prove))) return null
       return { review: service.start(request).id }
     },
     async previewReview(asked) {

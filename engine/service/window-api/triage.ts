@@ -1,3 +1,4 @@
+import { whyNoSandbox } from '../../../platform/sandbox/self-test'
 import type { Handlers } from '../../../shared/api'
 import { CrosscheckError } from '../../../shared/errors'
 import { EXPORTS } from '../../export/formats'
@@ -29,6 +30,7 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
       await desktop.openInEditor(file.disk.path, now?.number ?? 1)
     },
 
+    whyNoSandbox,
     proveFinding: ({ review, finding }) => service.prove(review, finding),
     async saveReproduction({ review, finding }) {
       const state = await service.open(review)
