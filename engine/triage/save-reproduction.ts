@@ -19,7 +19,10 @@ export async function regressionTestOf({ plan }: ReviewState, finding: Finding) 
   const manifests = await Promise.all(above.map(async (one) => (await readInside(one, 'package.json'))?.text ?? ''))
   const text =
     languageOf(file)?.asTest?.(program.text, { path: file.path, manifest: manifests.join('') }) ?? program.text
-  return { folder, name: posix.basename(program.path), text }
+  // Node refuses an import in a .js file of a package that declares CommonJS. Other runners compile it first.
+  const needsModuleName = /"type"\s*:\s*"commonjs"/.test(manifests.find(Boolean) ?? '') && text.includes('node:test')
+  const name = posix.basename(program.path)
+  return { folder, name: needsModuleName ? name.replace(/\.js$/, '.mjs') : name, text }
 }
 
 /** Never replaces a file. */

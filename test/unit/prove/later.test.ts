@@ -53,7 +53,10 @@ test('an edit that leaves it red is no fix, and confidence falls', async () => {
 })
 
 test('a program that passes can drop the finding, and its edit with it', async () => {
-  const { state, finding, prove } = await reviewed({ prove: GREEN, vote: ({ ask }) => vote(!ask.includes('It passed')) })
+  const { state, finding, prove } = await reviewed({
+    prove: GREEN,
+    vote: ({ ask }) => vote(!ask.includes('It passed')),
+  })
   await prove()
   expect(finding()).toMatchObject({ standing: { kind: 'dropped' }, proof: { outcome: 'passed' } })
   expect(resultOf(state)).toMatchObject({ verdict: 'APPROVED', findings: [], patch: '' })
