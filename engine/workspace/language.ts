@@ -27,7 +27,13 @@ const indexBy = (keysOf: (language: Language) => readonly string[] | undefined) 
     ),
   )
 
-const BY_EXTENSION = indexBy(({ extensions }) => extensions)
+/** Xcode's files that Linguist does not know. A guess from a few changed lines is often wrong. */
+const XCODE: Readonly<Record<string, readonly string[]>> = {
+  JSON: ['.xcstrings', '.xctestplan', '.storekit'],
+  XML: ['.entitlements', '.xcprivacy', '.stringsdict', '.xcscheme', '.xcworkspacedata'],
+}
+
+const BY_EXTENSION = indexBy(({ name, extensions = [] }) => [...extensions, ...(XCODE[name] ?? [])])
 const BY_FILE_NAME = indexBy(({ filenames }) => filenames)
 const BY_NAME = indexBy(({ name, aliases = [] }) => [name, ...aliases])
 const BY_INTERPRETER = indexBy(({ interpreters }) => interpreters)
