@@ -4,8 +4,8 @@ import type { Secret } from '../../../shared/source'
 import { isOnAddedLine } from '../../workspace/changed-lines'
 import type { Span } from '../../workspace/splices'
 import type { RawFile } from '../intake'
-import { findSecrets, valuesIn } from './find'
-import { isForSecrets, isKeyStore, mayHoldSecrets } from './names'
+import { findSecrets, loginsIn, valuesIn } from './find'
+import { isForSecrets, isKeyStore, isLoginList, mayHoldSecrets } from './names'
 
 /** Every line and column stays where it is, and so do quotes and escapes, so that the code still parses. */
 function masked(text: string, spans: readonly Span[]): string {
@@ -20,7 +20,8 @@ function masked(text: string, spans: readonly Span[]): string {
 async function maskFile(file: RawFile): Promise<RawFile | null> {
   const { text, change, path, realPath = path } = file
   const isMeantForThem = mayHoldSecrets(realPath)
-  const spansIn = async (text: string) => [...(await findSecrets(text)), ...(isMeantForThem ? valuesIn(text) : [])]
+  const partsIn = isLoginList(realPath) ? loginsIn : valuesIn
+  const spansIn = async (text: string) => [...(await findSecrets(text)), ...(isMeantForThem ? partsIn(text) : [])]
   const spans = await spansIn(text)
   const offsets = lineOffsets(text)
   const all = spans.map((span): Secret => ({ ...linesAt(offsets, span), kind: span.kind ?? null }))
