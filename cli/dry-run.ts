@@ -1,4 +1,4 @@
-import { range, uniq } from 'es-toolkit'
+import { partition, range, uniq } from 'es-toolkit'
 import { planReview } from '../engine/pipeline/plan'
 import { piecesForPreview } from '../engine/stages/material/pieces'
 import { reviewersOfAll } from '../engine/stages/review/roster'
@@ -23,7 +23,7 @@ export async function previewOf(request: ReviewRequest) {
       changed_lines: uniq(changedLines(file).map((line) => lineInGit(file, line))),
       removed_lines: removedLinesOf(file).length,
     })),
-    skipped: plan.skipped.map(({ path, reason }) => ({ path, reason })),
+    skipped: plan.skipped.map(({ path, reason, unread }) => ({ path, reason, ...(unread && { unread }) })),
     agents: reviewersOfAll(pieces, plan, request),
     pieces,
   }
@@ -36,7 +36,11 @@ function changedLines({ change, shown, text }: SourceFile): number[] {
   )
 }
 
+const listed = (heading: string, files: readonly { path: string; reason: string }[]): string[] =>
+  files.length > 0 ? [heading, ...files.map(({ path, reason }) => `  ${path}  ${reason}`)] : []
+
 export function describePreview({ files, skipped, agents, pieces }: Awaited<ReturnType<typeof previewOf>>): string {
+  const [unread, harmless] = partition(skipped, (file) => file.unread === true)
   const lines = [
     `Would review ${count(files.length, 'file')}`,
     ...files.map(({ path, status, language, domain, changed_lines, removed_lines }) => {
@@ -46,7 +50,8 @@ export function describePreview({ files, skipped, agents, pieces }: Awaited<Retu
         .filter((fact) => fact !== 'file')
         .join(' · ')}`
     }),
-    ...(skipped.length > 0 ? ['Skipped', ...skipped.map(({ path, reason }) => `  ${path}  ${reason}`)] : []),
+    ...listed('Skipped', harmless),
+    ...listed('Unread, so the review would be incomplete', unread),
     `Reviewers: ${agents.join(', ')}`,
     ...pieces.flatMap((piece, index) => [
       `Piece ${index + 1} of ${pieces.length}`,

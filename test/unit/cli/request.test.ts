@@ -105,3 +105,15 @@ test("SKILL.md's request is taken as it stands", async () => {
   const [, input] = /<<'JSON'\n(.*?)\nJSON/s.exec(readFileSync(join(import.meta.dirname, '../../../SKILL.md'), 'utf8'))
   expect((await planOf(['--request', '-'], { input })).files).toMatchObject([{ path: 'pages.py' }])
 })
+
+test('a dry run tells an unread file from one that is skipped', async () => {
+  const cwd = scratchFolder({
+    'a.py': CODE,
+    'old.py': Buffer.from('# caf\xe9 au lait\n', 'latin1'),
+    'yarn.lock': 'a\n',
+  })
+  const { stdout } = await crosscheck(['review', '.', '--dry-run'], { cwd })
+  expect(stdout).toContain('Skipped\n  yarn.lock  lock file\nUnread, so the review would be incomplete\n  old.py  ')
+  const { skipped } = await planOf(['.'], { cwd })
+  expect(skipped.filter(({ unread }) => unread)).toMatchObject([{ path: 'old.py' }])
+})
