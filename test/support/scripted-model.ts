@@ -1,5 +1,4 @@
 import { resultOf } from '../../engine/export/result'
-import { runReview } from '../../engine/pipeline/run-review'
 import { defaultProfile } from '../../models/profile'
 import { Journal } from '../../shared/journal'
 import { ReviewRequest } from '../../shared/request'
@@ -117,6 +116,8 @@ const NO_ANALYSERS = { analyse: async () => ({ matches: [], defects: [], parser:
 
 /** The model is trusted and no analyser runs, unless the request or the surroundings say otherwise. */
 export async function reviewWith(model, request, { signal = new AbortController().signal, ...surroundings } = {}) {
+  // Playwright uses the scripts above, and cannot load the engine's `?raw` imports.
+  const { runReview } = await import('../../engine/pipeline/run-review')
   const events = []
   const journal = new Journal('test', (event) => events.push(event))
   const parsed = ReviewRequest.parse({ trustModel: true, ...request })
