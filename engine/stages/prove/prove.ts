@@ -11,6 +11,8 @@ import { verifyOne } from '../verify/verify'
 import { type Attempt, confirmQuestion, programQuestion } from './prompt'
 
 const TRIES = 2
+/** An exception's own line, or a compiler's complaint. */
+const CAUSE = /^(?:[\w.]*(?:Error|Exception)\b|\S+\.(?:go|swift):\d+:\d+: ).{0,200}/m
 
 /** Runs a program for each finding that this pass has upheld. */
 export async function prove(run: AskingRun, views: Views): Promise<void> {
@@ -67,5 +69,7 @@ async function proofOf(run: AskingRun, view: View, finding: Finding, thought: Th
     if (seen.answer.as_claimed) return { outcome: 'reproduced', program, before }
     failed = { ...failed, fault: `It failed, but not as claimed: ${seen.answer.reason}` }
   }
-  return notRun(failed?.fault ?? '')
+  // A package that is not installed is for the user to mend.
+  const cause = failed?.trial.outcome === 'invalid' && CAUSE.exec(failed.trial.output)?.[0]
+  return notRun(`${failed?.fault ?? ''}${cause ? ` (${cause})` : ''}`)
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { readFile, writeFile } from 'node:fs/promises'
+import { readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import { isWithin, upFrom } from '../../../platform/project-copy/project'
 import { TOOLCHAINS } from '../../../platform/sandbox/toolchains'
@@ -34,6 +34,9 @@ export const go: Language = {
       )
       await writeFile(join(root, 'go.mod'), `module reviewed\n\ngo ${version?.[1] ?? '1.21'}\n`)
     }
+    // The package's own tests may have the same names, or need modules that were never downloaded.
+    for (const path of (await readdir(cwd)).map((name) => join(cwd, name)))
+      if (path.endsWith('_test.go') && ![program, subject].includes(path)) await rm(path)
     const code = await readFile(subject, 'utf8')
     if (!packageOf(code)) await writeFile(subject, `package main; ${code}`)
     const tests = Array.from((await readFile(program, 'utf8')).matchAll(/^func (Test\w*)\(/gm), ([, name]) => name)

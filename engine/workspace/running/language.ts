@@ -20,6 +20,8 @@ export interface Layout {
   readonly cache: string
   readonly subject: string
   readonly program: string
+  /** The finding is about a function, so a script's own statements may fail for want of input or arguments. */
+  readonly mustCall: boolean
 }
 
 export interface Launch {

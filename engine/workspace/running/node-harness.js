@@ -1,11 +1,11 @@
 // Runs a reproduction and its tests, and reports where it failed and whether the reviewed file took part.
-import { writeFileSync } from 'node:fs'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { Session } from 'node:inspector/promises'
 import { createRequire } from 'node:module'
 import { pathToFileURL } from 'node:url'
 import { runInNewContext } from 'node:vm'
 
-const [program = '', subject = '', reportPath = '', seconds, jitiFolder = ''] = process.argv.splice(2)
+const [program = '', subject = '', reportPath = '', seconds, jitiFolder = '', isScript] = process.argv.splice(2)
 const NOT_THE_CODE =
   /MODULE_NOT_FOUND|ERR_(UNKNOWN_FILE|REQUIRE|PACKAGE|DLOPEN)|^(EPERM|EACCES|EROFS|ENETUNREACH|ENOTFOUND|EAI_AGAIN|ECONNREFUSED)$/
 /** What the compiler adds to a file. */
@@ -13,9 +13,35 @@ const HELPER = /^(_interop|_getRequire|_define|_toP|__)/
 
 /** @type {(() => unknown)[]} */
 const tests = []
+/** The body comes last, after a name and any options. @param {any[]} parts */
+const test = (...parts) => tests.push(parts.findLast((part) => typeof part === 'function'))
 /** @param {string} _name @param {() => unknown} body */
-const test = (_name, body) => tests.push(body)
-Object.assign(globalThis, { test, it: test })
+const describe = (_name, body) => body()
+const framework = { test, it: test, describe }
+Object.assign(globalThis, framework)
+// A real framework would keep the failures to itself.
+const FRAMEWORK = /(?<=(?:from |require\()['"])(?:node:test|bun:test|vitest|@jest\/globals|mocha)(?=['"])/g
+const virtualModules = { framework: Object.assign(test, framework, { default: test }) }
+
+Error.stackTraceLimit = 50
+const exit = process.exit.bind(process)
+process.exit = (status) => {
+  throw new Error(`process.exit(${status ?? ''}) was called.`)
+}
+
+/** Stops a loop, and a promise that never settles. @param {() => unknown} body */
+function inTime(body) {
+  const timeout = Number(seconds) * 1000
+  const late = Object.assign(new Error('It had not ended in time.'), { code: 'ERR_SCRIPT_EXECUTION_TIMEOUT' })
+  return new Promise((resolve, reject) => {
+    setTimeout(reject, timeout, late)
+    Promise.resolve(runInNewContext('body()', { body }, { timeout, displayErrors: false })).then(resolve, reject)
+  })
+}
+
+/** A script may stop for want of input or arguments, and its functions can still be called. @param {string} code */
+const forgiving = (code) =>
+  `try { ${code}\n} catch (error) { if (/MODULE_NOT_FOUND/.test(error?.code)) throw error; console.error('The script stopped as it loaded: ' + error) }`
 
 const inspector = new Session()
 inspector.connect()
@@ -34,6 +60,8 @@ function classify(thrown) {
   const frames = stack.split('\n').filter((line) => /^\s+at /.test(line))
   if ([code, Object(cause).code].some((one) => NOT_THE_CODE.test(one)) || message.startsWith('ParseError'))
     return 'elsewhere'
+  // A name that a script never got to.
+  if (isScript === 'true' && message.endsWith('before initialization')) return 'elsewhere'
   if (code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || frames.some((frame) => frame.includes(`${subject}:`))) return 'inside'
   return name === 'AssertionError' ? 'check' : 'elsewhere'
 }
@@ -61,7 +89,7 @@ async function end(failed) {
     )
   const failure = failed ? classify(failed.thrown) : null
   writeFileSync(reportPath, JSON.stringify({ failure, line, called, loaded: scripts.length > 0 }))
-  process.exit()
+  exit(0)
 }
 
 process.on('uncaughtException', (thrown) => end({ thrown }))
@@ -69,8 +97,16 @@ try {
   /** @type {typeof import('jiti')} */
   const { createJiti } = createRequire(import.meta.url)(`${jitiFolder}/lib/jiti.cjs`)
   const options = { fsCache: false, jsx: { runtime: /** @type {const} */ ('automatic') }, tsconfigPaths: true }
-  await createJiti(program, options).import(program)
-  for (const body of tests) await runInNewContext('body()', { body }, { timeout: Number(seconds) * 1000 })
+  const compiler = createJiti(program, options)
+  /** @param {import('jiti').TransformOptions} file */
+  const transform = (file) => {
+    const code = compiler.transform(file)
+    return { code: isScript === 'true' && file.filename === subject ? forgiving(code) : code }
+  }
+  const loader = createJiti(program, { ...options, transform, virtualModules })
+  const source = readFileSync(program, 'utf8').replace(FRAMEWORK, 'framework')
+  await loader.evalModule(source, { filename: program, async: true, forceTranspile: true })
+  for (const body of tests) await inTime(body)
   await end()
 } catch (thrown) {
   await end({ thrown })

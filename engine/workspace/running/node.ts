@@ -8,6 +8,7 @@ import harness from './node-harness.js?raw'
 import { readReport } from './report'
 
 const EXPORTS = /^\s*export\b|\bexports\b\s*[.=[]/m
+const LOADS_TEST = /^(import|const) .*\btest\b.* (from|= require\()/m
 const DECLARED = /^(?:async +)?(?:function\*? *|(?:class|const|let|var) +)([\w$]+)/gm
 
 /** A paste or a script exports nothing, so its copy exports all that it declares. */
@@ -33,20 +34,20 @@ export const node: Language = {
         : '(all that it declares can be imported by name).',
     ].join(' ')
   },
-  async prepare({ scratch, subject, program }, toolchain) {
+  async prepare({ scratch, subject, program, mustCall }, toolchain) {
     const [script, report, jiti] = [join(scratch, 'harness.mjs'), join(scratch, 'report.json'), packageFolder('jiti')]
     await writeFile(script, harness)
-    await appendFile(subject, missingExports(subject, await readFile(subject, 'utf8')))
-    // The harness has its own, since it must see each failure.
-    await writeFile(program, (await readFile(program, 'utf8')).replace(/^import (\{ ?(test|it) ?\}|test) from .*/m, ''))
+    const added = missingExports(subject, await readFile(subject, 'utf8'))
+    await appendFile(subject, added)
+    const settings = [program, subject, report, String(LOOP_SECONDS), jiti, String(mustCall && added !== '')]
     return {
-      command: [[toolchain.program, '--no-warnings', script, program, subject, report, String(LOOP_SECONDS), jiti]],
+      command: [[toolchain.program, '--no-warnings', script, ...settings]],
       readable: [jiti],
       observe: () => readReport(report),
     }
   },
   asTest(text, { manifest }) {
-    if (/^import .*\btest\b.* from/m.test(text) || (/"jest"/.test(manifest) && !/"vitest"/.test(manifest))) return text
+    if (LOADS_TEST.test(text) || (/"jest"/.test(manifest) && !/"vitest"/.test(manifest))) return text
     return `import { test } from '${/"vitest"/.test(manifest) ? 'vitest' : 'node:test'}'\n${text}`
   },
 }

@@ -131,7 +131,8 @@ export class Prover {
     await Promise.all([mkdir(scratch), rm(program, { force: true })])
     await writeFile(program, text, { flag: 'wx' })
 
-    const launch = await language.prepare({ root, scratch, cache: copy.cache, subject, program }, toolchain)
+    const mustCall = !isAboutLoading(file, finding)
+    const launch = await language.prepare({ root, scratch, cache: copy.cache, subject, program, mustCall }, toolchain)
     const run = await runSandboxed(launch.command.map((step) => step.map(shellWord).join(' ')).join(' && '), {
       folder,
       cwd: launch.cwd ?? root,
@@ -143,6 +144,6 @@ export class Prover {
       signal: this.signal,
     })
     const output = tidy(run.output.replace(PASSING_DETAILS, ''))
-    return trialOf({ ...run, output }, await launch.observe(run), text, !isAboutLoading(file, finding))
+    return trialOf({ ...run, output }, await launch.observe(run), text, mustCall)
   }
 }

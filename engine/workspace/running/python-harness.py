@@ -1,23 +1,34 @@
 """Runs a reproduction and its test functions, and reports where it failed and whether the reviewed file took part."""
 
+import __future__
+
+import ast
 import asyncio
+import importlib.machinery
 import inspect
 import json
+import os
 import runpy
 import signal
 import socket
 import sys
 import threading
 import traceback
+import unittest
 
-program, subject, report_path, seconds, *import_path = sys.argv[1:]
+program, subject, report_path, seconds, must_call, *import_path = sys.argv[1:]
 sys.argv[:] = [program]
 sys.path[:0] = import_path
 report = {"failure": None, "line": None, "called": False, "loaded": False}
+left_out = []
 
 # What the sandbox refuses, and what is not installed, is no fault of the code.
 NOT_THE_CODE = (ImportError, SyntaxError, PermissionError, ConnectionError, socket.gaierror)
 READ_ONLY, NO_NETWORK = 30, (51, 101)
+# What a script raises without its input, arguments, variables or files, and then in the statements that needed them.
+WANTS_INPUT = (EOFError, SystemExit, LookupError, FileNotFoundError, ValueError)
+# Large packages take long to import, and that is no endless loop.
+LOAD_SECONDS = 20
 
 
 class StillRunning(BaseException):
@@ -34,16 +45,50 @@ def watch(frame, event, _):
 
 
 def interrupt(*_):
-    raise StillRunning(f"It had not ended after {seconds} seconds.")
+    raise StillRunning("It had not ended in time.")
+
+
+def load(loader, module, usual=importlib.machinery.SourceFileLoader.exec_module):
+    """Leaves out the statements of a script that cannot run here, so that its functions can still be called."""
+    if loader.path != subject or must_call != "true":
+        return usual(loader, module)
+    flags, forgiven = 0, WANTS_INPUT
+    statements = ast.parse(loader.get_data(subject), subject).body
+    for index, statement in enumerate(statements):
+        if index and isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant):
+            continue
+        code = compile(ast.Module([statement], []), subject, "exec", flags)
+        flags |= code.co_flags & __future__.annotations.compiler_flag
+        try:
+            exec(code, vars(module))
+        except forgiven as error:
+            print(f"Line {statement.lineno} was left out: {error!r}", file=sys.stderr)
+            left_out.append(statement)
+            forgiven = (*WANTS_INPUT, NameError)
+            # What such a statement called was not called by the program.
+            report["called"] = False
+            sys.setprofile(watch)
+
+
+def tests_in(names):
+    for name, value in names.items():
+        if getattr(value, "__module__", None) != "reproduction":
+            continue
+        if inspect.isclass(value) and issubclass(value, unittest.TestCase):
+            yield from (case.debug for case in unittest.defaultTestLoader.loadTestsFromTestCase(value))
+        elif inspect.isclass(value) and name.startswith("Test"):
+            yield from (getattr(value(), method) for method in vars(value) if method.startswith("test"))
+        elif name.startswith("test") and inspect.isfunction(value):
+            yield value
 
 
 def run():
-    names = runpy.run_path(program, run_name="reproduction")
-    for name, test in names.items():
-        if name.startswith("test") and inspect.isfunction(test) and test.__code__.co_filename == program:
-            result = test()
-            if inspect.iscoroutine(result):
-                asyncio.run(result)
+    signal.alarm(LOAD_SECONDS)
+    for test in tests_in(runpy.run_path(program, run_name="reproduction")):
+        signal.alarm(int(seconds))
+        result = test()
+        if inspect.iscoroutine(result):
+            asyncio.run(result)
 
 
 def causes_of(error):
@@ -60,14 +105,17 @@ def classify(error, frames):
         return "elsewhere"
     if getattr(error, "errno", None) in (READ_ONLY, *NO_NETWORK):
         return "elsewhere"
-    if subject in files:
+    if left_out and isinstance(error, NameError):
+        return "elsewhere"
+    # A task that waits for ever is in no frame.
+    if subject in files or isinstance(error, StillRunning):
         return "inside"
     # pytest's own failure is no AssertionError.
     return "check" if isinstance(error, AssertionError) or type(error).__name__ == "Failed" else "elsewhere"
 
 
 signal.signal(signal.SIGALRM, interrupt)
-signal.alarm(int(seconds))
+importlib.machinery.SourceFileLoader.exec_module = load
 threading.setprofile(watch)
 sys.setprofile(watch)
 try:
@@ -90,3 +138,6 @@ except BaseException as error:
 signal.alarm(0)
 with open(report_path, "w") as file:
     json.dump(report, file)
+sys.stdout.flush()
+# A thread that the code started would keep the run alive.
+os._exit(0)

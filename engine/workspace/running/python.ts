@@ -27,12 +27,13 @@ export const python: Language = {
         : `importlib.import_module(${JSON.stringify(name)})`
     return `Write Python: one function named test_…, with no arguments, that checks with a plain assert and a message that shows the actual value. It is called for you. Load the code with: ${load}`
   },
-  async prepare({ root, scratch, subject, program }, toolchain) {
+  async prepare({ root, scratch, subject, program, mustCall }, toolchain) {
     const [script, report] = [join(scratch, 'harness.py'), join(scratch, 'report.json')]
     await writeFile(script, harness)
     const importPath = [...importPathFor([subject]), root, join(root, 'src')]
+    const settings = [program, subject, report, String(LOOP_SECONDS), String(mustCall)]
     return {
-      command: [[toolchain.program, '-B', script, program, subject, report, String(LOOP_SECONDS), ...importPath]],
+      command: [[toolchain.program, '-B', script, ...settings, ...importPath]],
       env: { PYTHONHASHSEED: '0' },
       observe: () => readReport(report),
     }

@@ -67,6 +67,81 @@ describe.each(CASES)('%s', (name, code, script) => {
   )
 })
 
+const JS_CODE = `function total(items) ${JS_BODY}`
+const JS_CHECK = 'assert.equal(total([1, 2]), 3)'
+const NEVER = '  return new Promise((resolve) => resolve)'
+
+test.each([
+  [
+    'a Python script that asks for input',
+    'shop.py',
+    `from __future__ import annotations\nasked = input()\nprint(asked)\n${PYTHON_CODE.replace('items', 'items: Later')}`,
+    PYTHON,
+  ],
+  [
+    'a Python thread that never ends',
+    'shop.py',
+    `import threading\nthreading.Timer(99, print).start()\n${PYTHON_CODE}`,
+    PYTHON,
+  ],
+  [
+    'a Python test in a class',
+    'shop.py',
+    PYTHON_CODE,
+    {
+      ...PYTHON,
+      programs:
+        'import unittest\nfrom shop import total\nclass Shop(unittest.TestCase):\n    def test_total(self):\n        self.assertEqual(total([1, 2]), 3)\n',
+    },
+  ],
+  [
+    'a Python task that waits for ever',
+    'shop.py',
+    'import asyncio\nasync def total():\n    await asyncio.Event().wait()\n',
+    {
+      quote: '    await asyncio.Event().wait()',
+      fixes: '    await asyncio.sleep(0)',
+      programs: 'from shop import total\nasync def test_total():\n    assert await total() is None\n',
+    },
+  ],
+  [
+    'a JavaScript script that needs arguments',
+    'shop.js',
+    `if (!process.argv[2]) process.exit(2)\n${JS_CODE}`,
+    { ...JS_FAULT, programs: JS_TEST('./shop.js') },
+  ],
+  [
+    'a CommonJS program that loads a framework',
+    'shop.js',
+    `${JS_CODE}module.exports = { total }\n`,
+    {
+      ...JS_FAULT,
+      programs: `const assert = require('node:assert')\nconst { describe, it } = require('node:test')\nconst { total } = require('./shop.js')\ndescribe('shop', () => {\n  it('adds', {}, () => {\n    ${JS_CHECK}\n  })\n})\n`,
+    },
+  ],
+  [
+    'a promise that never settles',
+    'shop.js',
+    `export function total(items) {\n${NEVER}\n}\n`,
+    {
+      quote: NEVER,
+      fixes: '  return Promise.resolve(items[0] + items[1])',
+      programs: JS_TEST('./shop.js').replace('() =>', 'async () =>').replace('(total', '(await total'),
+    },
+  ],
+])(
+  '%s goes from red to green',
+  async (_, name, code, script) => expectRedThenGreen(await proveWith(paste(name, code), script)),
+  120_000,
+)
+
+test("a Go program is not stopped by the package's own tests", async () => {
+  const [name, code, script] = CASES.find(([name]) => name === 'shop.go')
+  const own = script.programs.replace('import "testing"', 'import "testing"\nimport _ "example.test/absent"')
+  const cwd = scratchFolder({ 'go.mod': 'module shop\n\ngo 1.21\n', [name]: code, 'shop_test.go': own })
+  expectRedThenGreen(await proveWith({ kind: 'paths', cwd, paths: [name] }, script, { root: cwd }))
+}, 240_000)
+
 test('the code in a chat answer is run without its prose', async () => {
   const answer = `Here you are:\n\n\`\`\`python\n${PYTHON_CODE}\`\`\`\n\nIt adds them up.\n`
   const script = {
@@ -104,6 +179,14 @@ test("a TypeScript project runs with its packages and its paths' aliases", async
   })
   const input = { kind: 'paths', cwd, paths: ['src/shop.ts'] }
   expectRedThenGreen(await proveWith(input, { ...JS_FAULT, programs: JS_TEST('./shop') }, { root: cwd }))
+})
+
+test.each([
+  ['shop.py', `import absent\n${PYTHON_CODE}`, PYTHON, "No module named 'absent'"],
+  ['shop.js', `require('absent')\n${JS_CODE}`, { ...JS_FAULT, programs: JS_TEST('./shop.js') }, "find module 'absent'"],
+])('a package that %s lacks is named', async (name, code, script, cause) => {
+  const { proof } = await proveWith(paste(name, code), script)
+  expect(proof).toMatchObject({ outcome: 'not run', reason: expect.stringContaining(cause) })
 })
 
 test('a missing toolchain is "not run", costs no call, and leaves the finding as it was', async () => {
