@@ -7,8 +7,8 @@ export interface Analysed {
   readonly analysis: Analysis
 }
 
-/** Mostly nits in an author's code, but an edit has no business hiding errors or opening a way in. */
-const NEVER_ADDED = /^ruff\/(E722|S\d+)$|\/(html-injection|noDangerouslySetInnerHtml)$/
+/** Mostly nits in an author's code, but an edit must not hide errors, open a way in or break the build. */
+const NEVER_ADDED = /^ruff\/(E722|S\d+)$|\/(html-injection|noDangerouslySetInnerHtml|missing-availability)$/
 
 const defectsOf = ({ analysis }: Analysed, kind: Defect['kind']) =>
   analysis.defects.filter((defect) => defect.kind === kind)

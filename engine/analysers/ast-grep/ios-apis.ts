@@ -131,7 +131,7 @@ export const IOS_API_RULES: readonly Rule[] = [
   },
   {
     id: 'missing-availability',
-    tier: 'BLOCKER',
+    tier: 'SUGGESTION',
     certain: false,
     title: 'iOS 26 API is used without an availability check',
     why: 'It does not exist before iOS 26, so the app does not build for an earlier deployment target.',
@@ -149,8 +149,8 @@ export const IOS_API_RULES: readonly Rule[] = [
           ...hitAt(name),
           advice: {
             title: `\`${name.text()}\` needs iOS 26 and has no availability check`,
-            // With no target to go by, the app may well be for iOS 26 alone.
-            tier: subject.targets ? 'BLOCKER' : 'SUGGESTION',
+            // A project that builds has a backport or a newer target for this file, and one that does not is told so.
+            ...(subject.whole && NIT),
           },
         })),
   },

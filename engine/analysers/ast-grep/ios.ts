@@ -5,6 +5,7 @@ import type { Hit, Rule } from './rule'
 import { calledName, inheritedBy, isClass, isStoredVar, membersOf, modifiersOf, nameOf } from './swift-nodes'
 
 const SYNCHRONISES = /lock\b|Lock|Mutex|mutex|[qQ]ueue|[sS]emaphore|Atomic|objc_sync_enter/
+const SINGLETON = /\bstatic (let|var) (shared|main|default)\b/
 const HOPS_TO_MAIN = /MainActor|DispatchQueue\.main|(RunLoop|OperationQueue)\.main/
 /** These keep their closure until they are cancelled. */
 const KEEPS_CLOSURE =
@@ -22,8 +23,8 @@ const extensionsOf = (type: SgNode, root: SgNode) =>
 
 function isInClass(node: SgNode, root: SgNode): boolean {
   const type = enclosing(node, 'class_declaration')
-  // The app's delegate is never freed anyway.
-  if (!type || nameOf(type) === 'AppDelegate') return false
+  // The app's delegate and a singleton are never freed anyway.
+  if (!type || nameOf(type) === 'AppDelegate' || SINGLETON.test(type.text())) return false
   if (!childOf(type, 'extension')) return isClass(type) || childOf(type, 'actor') !== undefined
   return (
     /(Controller|ViewModel|Manager)$/.test(nameOf(type)) ||

@@ -14,6 +14,9 @@ const REACT_HOOK = /^use(Effect|LayoutEffect|Callback|Memo|State|Reducer|Ref)$/
 /** A limit of the parser, and no fault in the text. */
 const GAVE_UP = /nesting exceeds maximum depth/
 
+/** Only a type checker can tell: `Error | any` is `any`, and so may an alias be. */
+const NEEDS_TYPES = /^Catch clause variable type annotation/
+
 const errorCount = (hits: readonly Hit[]) => hits.filter(({ name }) => name === 'parse').length
 
 function bestReading(subject: Subject): { reading: Reading; hits: Hit[] } {
@@ -81,7 +84,7 @@ export function analyseWithBiome(subject: Subject): AnalyserOutput {
   if (limit && subject.language.startsWith('json')) return { matches: [], defects: [], parser: 'none' }
   if (limit) throw new Error(limit.message)
   const defects = hits.flatMap(({ name, message, span }): Defect[] => {
-    if (name === 'parse') return [{ kind: 'syntax', message, span }]
+    if (name === 'parse') return NEEDS_TYPES.test(message) ? [] : [{ kind: 'syntax', message, span }]
     return name === UNDEFINED_NAME ? [{ kind: 'undefined-name', message, span }] : []
   })
   const matches = [

@@ -4,6 +4,7 @@ import type { PythonSite } from './site'
 import {
   unlessLiteral,
   weighBareExcept,
+  weighFinallyExit,
   weighLoopClosure,
   weighMutableDefault,
   weighNaiveUtc,
@@ -98,9 +99,10 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     title: 'Leaving a finally block discards the exception',
     why: 'A return, break or continue in `finally` cancels any exception that was on its way up.',
     how: 'Move the statement after the try block.',
+    weigh: weighFinallyExit,
   },
   B025: {
-    tier: 'SUGGESTION',
+    tier: 'NIT',
     certain: true,
     title: 'The same exception is caught twice',
     why: 'Only the first handler ever runs for it.',

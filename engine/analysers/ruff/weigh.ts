@@ -66,6 +66,9 @@ export const weighSwallowed: Weigh = ({ handler: { guarded, body }, whole }) =>
     ? {}
     : NIT
 
+/** After a handler for every error, there is seldom one left to discard. */
+export const weighFinallyExit: Weigh = ({ scope }) => (/\bexcept( (Base)?Exception\b.*)?:/.test(scope) ? NIT : {})
+
 export const weighUnpickling: Weigh = ({ text, scope, whole }) => {
   if (/\bcompare_digest\(/.test(scope)) return null
   if (OUTSIDE_DATA.test(scope)) return {}

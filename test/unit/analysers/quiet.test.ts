@@ -78,8 +78,8 @@ test.each([
   ['node.innerHTML = location.hash', 'BLOCKER'],
   ['const a = field.value\nnode.innerHTML = a', 'BLOCKER'],
   ['node.innerHTML = "<b>" + a', 'NIT'],
-  ['node.innerHTML = `<b class="user">${count}</b>`', 'NIT'],
-  ['node.innerHTML = `<b>${comment.text}</b>`', 'BLOCKER'],
+  ['node.innerHTML = "<b class=user>" + count', 'NIT'],
+  ['node.innerHTML = "<b>" + comment.text', 'BLOCKER'],
   ['let html = "<ul>"\nhtml += "<li>" + user.name\nnode.innerHTML = html', 'BLOCKER'],
   ['const a = <p dangerouslySetInnerHTML={{ __html: t("help") }} />', 'NIT'],
   ['const a = <p dangerouslySetInnerHTML={{ __html: comment.body }} />', 'BLOCKER'],
@@ -104,6 +104,8 @@ test.each([
   ['import pickle\ndef f(request):\n  return pickle.loads(request.body)', 'BLOCKER'],
   ['def f(db):\n  for key in db.ids:\n    db.run(f"DELETE FROM t WHERE id = {key}")', 'NIT'],
   ['def f(db, key):\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
+  ['def f(g):\n  try:\n    g()\n  finally:\n    return 1', 'SUGGESTION'],
+  ['def f(g):\n  try:\n    g()\n  except Exception as e:\n    print(e)\n  finally:\n    return 1', 'NIT'],
   ['eval(input())', 'BLOCKER'],
 ])('in a whole Python file, %j is %j', async (text, tier) => {
   expect((await analyse('a.py', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
@@ -113,6 +115,11 @@ test('an edit may not write unescaped HTML, even where that is only a nit', asyn
   const version = async (text) => ({ text, analysis: await analyse('a.js', text) })
   const [before, after] = [await version('node.textContent = a'), await version('node.innerHTML = a')]
   expect(checkAnalysis(before, after)?.reason).toContain('html-injection')
+})
+
+test('a caught error may have a type that comes to `any`', async () => {
+  const { matches, defects } = await analyse('a.ts', 'try { JSON.parse("") } catch (e: Error | unknown) { throw e }')
+  expect([...matches, ...defects]).toEqual([])
 })
 
 test('a test meets no attacker, but its mistakes count', async () => {

@@ -66,6 +66,16 @@ test.each([
   expect(await tiersIn(inFunction(body), { whole: false })).toEqual([]),
 )
 
+test('a new or deprecated API is a suggestion in a paste, which no compiler has seen', async () => {
+  expect(await tiersIn('NavigationView { A().glassEffect() }', { whole: false })).toEqual(['SUGGESTION', 'SUGGESTION'])
+})
+
+test('a singleton may be kept alive by its closures', async () => {
+  const type = (member) => `class A {\n${member}\nfunc f() { events.sink { _ in self.g() } }\n}`
+  expect(await tiersIn(type('let name = ""'))).toEqual(['SUGGESTION'])
+  expect(await tiersIn(type('static let shared = A()'))).toEqual([])
+})
+
 test('a value of unknown origin, or a renamed modifier, is raised in a paste alone', async () => {
   expect(await tiersIn('window!.show()\nA().foregroundColor(.red)')).toEqual([])
   expect(await tiersIn('window!.show()\nA().foregroundColor(.red)', { whole: false })).toEqual(['SUGGESTION', 'NIT'])
@@ -79,17 +89,17 @@ test('tests and previews may crash', async () => {
 })
 
 test.each([
-  ['A().glassEffect()', { iOS: '17.0' }, ['BLOCKER']],
+  ['A().glassEffect()', { iOS: '17.0' }, ['NIT']],
   ['A().backport\n  .glassEffect().backport.buttonStyle(.glass)', { iOS: '17' }, []],
   ['A().transition(.opacity.animation(.linear(duration: 1)))', { iOS: '17' }, []],
-  ['A().glassEffect()', undefined, ['SUGGESTION']],
+  ['A().glassEffect()', undefined, ['NIT']],
   ['A().glassEffect()', { iOS: '26' }, []],
   ['A().navigationSubtitle("a")', { macOS: '14' }, []],
   ['import AppKit\nA().navigationSubtitle("a")', { iOS: '17' }, []],
   ['#if os(macOS) || os(tvOS)\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
   ['#if os(iOS)\nA()\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
-  ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['BLOCKER']],
-  ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['BLOCKER']],
+  ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['NIT']],
+  ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['NIT']],
   ['NavigationView { A() }', { iOS: '15.4' }, []],
   ['NavigationView { A() }', { iOS: '16' }, ['NIT']],
   ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['NIT']],
