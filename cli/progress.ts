@@ -24,7 +24,7 @@ export function reviewProgress(status: StatusLine): (event: ReviewEvent) => void
   }
 }
 
-function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
+export function describeEvent(event: ReviewEvent, state: ReviewState): string | null {
   const titleOf = (id: string | undefined) => state.findings[id ?? '']?.title
   switch (event.type) {
     case 'planned':

@@ -1,22 +1,18 @@
 import { difference, uniq } from 'es-toolkit'
-import { EXPORTS } from '../engine/export/formats'
-import { finishedResult } from '../engine/export/result'
-import { handToApp, requestForApp, type StartedReview } from '../engine/service/app-socket/client'
-import type { ModelLibrary } from '../models/library/library'
+import type { StartedReview } from '../engine/service/app-socket/client'
 import { CrosscheckError } from '../shared/errors'
-import type { ReviewRequest } from '../shared/request'
-import { editableFiles, type ReviewState, writableEdits } from '../shared/state'
+import { confirmedFindings, editableFiles, type ReviewState, writableEdits } from '../shared/state'
 import { count } from '../shared/words'
 import { describePreview, previewOf } from './dry-run'
 import { VERDICT_STATUS } from './exit-status'
-import { reviewHere } from './local-review'
+import { outputOf } from './output'
 import { reviewProgress } from './progress'
+import { shortId } from './references'
 import { commandWithReviewOptions, type ReviewFlags } from './review-options'
 import { requestOf } from './review-request'
 import { remark } from './say'
-import { type Session, withLibrary } from './session'
-import { paintFor, printable, printableJson } from './terminal'
-import { textReport } from './text-report'
+import { withHost } from './session'
+import { printableJson } from './terminal'
 
 export const reviewCommand = commandWithReviewOptions().action(async (paths, flags) => {
   const request = await requestOf(paths, flags)
@@ -26,11 +22,17 @@ export const reviewCommand = commandWithReviewOptions().action(async (paths, fla
     return
   }
 
-  await withLibrary(flags, async (library, session) => {
-    const review = await begin(request, library, session)
+  await withHost(flags, async (host, session) => {
+    const { status, signal } = session
+    if (request.test && !request.prove)
+      status.log('The test command will run code that the model has edited, with your permissions.')
+    const review = await host.review(request, signal)
+    if (review.isInApp) status.log('Handed to the Crosscheck app, which takes its reviews in turn.')
     try {
-      const state = await review.finish(reviewProgress(session.status), session.signal)
+      const state = await review.finish(reviewProgress(status), signal)
       report(state, flags)
+      if (flags.format === 'text' && confirmedFindings(state).length > 0)
+        remark(`To ask about a finding: crosscheck ask ${shortId(state.id)} NUMBER "why?"`)
       if (flags.write) await writeEdits(state, review)
       else if (flags.format === 'text' && canWrite(state)) {
         remark('No file was changed. To apply the patch, run again with --write.')
@@ -48,13 +50,6 @@ function report(state: ReviewState, flags: ReviewFlags): void {
   }
   process.stdout.write(outputOf(state, flags.format))
   process.exitCode = VERDICT_STATUS[state.verdict]
-}
-
-function outputOf(state: ReviewState, format: ReviewFlags['format']): string {
-  if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout), process.stdout.columns)
-  const output = EXPORTS[format](state)
-  // A patch has to keep every byte, so it alone can still hold an escape sequence.
-  return format === 'patch' && process.stdout.isTTY ? printable(output) : output
 }
 
 const canWrite = (state: ReviewState) => state.ending?.kind === 'done' && writableEdits(state).length > 0
@@ -76,13 +71,4 @@ async function writeEdits(state: ReviewState, review: StartedReview): Promise<vo
   remark(
     `Did not write the edits of ${left.join(', ')}: ${causes.join(', ')}, as reviewed, is not a file on disk, or the one there differs. The edits are in the patch.`,
   )
-}
-
-async function begin(request: ReviewRequest, library: ModelLibrary, { signal, status }: Session) {
-  if (request.test && !request.prove)
-    status.log('The test command will run code that the model has edited, with your permissions.')
-  const forApp = requestForApp(request, library)
-  const inApp = forApp && (await handToApp(forApp, signal))
-  if (inApp) status.log('Handed to the Crosscheck app, which takes its reviews in turn.')
-  return inApp ?? reviewHere(request, library)
 }

@@ -1,8 +1,8 @@
 import { Option } from '@commander-js/extra-typings'
-import { EXPORTS, type ExportFormat } from '../engine/export/formats'
 import { Domain, Effort, MAX_PASSES } from '../shared/request'
 import { modelCommand } from './model-options'
 import { numberFrom, wholeNumber } from './numbers'
+import { formatOption } from './output'
 
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
 
@@ -55,11 +55,7 @@ export const commandWithReviewOptions = () =>
     .option('--test-command <command>', 'run this on a copy, before and after each edit; it runs model-written code')
     .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', numberFrom(1))
     .optionsGroup('Output:')
-    .addOption(
-      new Option('--format <format>', 'what to print')
-        .choices(['text', ...(Object.keys(EXPORTS) as ExportFormat[])] as const)
-        .default('text' as const),
-    )
+    .addOption(formatOption())
     .addOption(new Option('--dry-run', 'print what would be reviewed, and load no model').conflicts('write'))
 
 export type ReviewFlags = ReturnType<ReturnType<typeof commandWithReviewOptions>['opts']>

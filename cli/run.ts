@@ -4,6 +4,9 @@ import { toFailure } from '../shared/errors'
 import { browserCommand } from './browser/command'
 import { doctorCommand } from './doctor-command'
 import { failureStatus, WRONG_USE } from './exit-status'
+import { askCommand, dismissCommand } from './finding-commands'
+import { historyCommand } from './history-command'
+import { mcpCommand } from './mcp/command'
 import { modelsCommand } from './models-command'
 import { reviewCommand } from './review-command'
 import { complain, guardOutput } from './terminal'
@@ -11,7 +14,17 @@ import { complain, guardOutput } from './terminal'
 guardOutput()
 
 const program = new Command('crosscheck').description(manifest.description).version(manifest.version)
-program.addCommand(reviewCommand).addCommand(modelsCommand).addCommand(doctorCommand).addCommand(browserCommand)
+const COMMANDS = [
+  reviewCommand,
+  historyCommand,
+  askCommand,
+  dismissCommand,
+  mcpCommand,
+  modelsCommand,
+  doctorCommand,
+  browserCommand,
+]
+for (const command of COMMANDS) program.addCommand(command)
 
 /** Commander would exit with 1, which here means "changes requested". */
 function throwOnWrongUse(command: Pick<Command, 'commands'> & { exitOverride(): unknown }): void {

@@ -2,6 +2,7 @@ import { ModelLibrary } from '../models/library/library'
 import type { OpenOptions } from '../models/model'
 import { CrosscheckError } from '../shared/errors'
 import { ENDPOINT } from '../shared/settings'
+import { Host } from './host'
 import { interruption } from './interruption'
 import type { ModelFlags } from './model-options'
 import { StatusLine } from './status-line'
@@ -38,3 +39,9 @@ export async function withLibrary<Result>(
     await library.dispose()
   }
 }
+
+export const withHost = <Result>(flags: ModelFlags, work: (host: Host, session: Session) => Promise<Result>) =>
+  withLibrary(flags, (library, session) => {
+    const host = new Host(library)
+    return work(host, session).finally(() => host.service.dispose())
+  })

@@ -24,7 +24,7 @@ const prose = (text: string, { columns }: Look, margin = '  ') => wrapped(text, 
 
 const quoted = (code: string, margin: string) => printable(code).replace(/^/gm, margin)
 
-function describeFinding(finding: ResultFinding, look: Look): string {
+function describeFinding(finding: ResultFinding, number: number, look: Look): string {
   const { paint } = look
   const { tier, title, line, quote, removed, description, suggestion, verification, votes, fixed, reports, rule } =
     finding
@@ -40,6 +40,7 @@ function describeFinding(finding: ResultFinding, look: Look): string {
     votes.length > 0 &&
       `${agreed} of ${count(votes.length, 'skeptic')} found it real${trivial ? `, ${trivial} of them trivial` : ''}`,
     fixed && 'fixed in the patch',
+    `finding ${number}`,
   ]
   const lastRejection = !fixed && finding.rejected_edits.at(-1)
   return [
@@ -53,6 +54,10 @@ function describeFinding(finding: ResultFinding, look: Look): string {
       quoted(`${reproduction.program?.text}\n${reproduction.before?.output}`, '  ┆ '),
     suggestion && prose(`Fix: ${suggestion}`, look),
     finding.consulted.length > 0 && prose(`Asked to see: ${describeLookUps(finding.consulted)}`, look),
+    ...finding.conversation.flatMap(({ question, answer, failure }) => [
+      prose(`You asked: ${question}`, look),
+      prose(answer ?? failure ?? '', look, '    '),
+    ]),
     lastRejection && prose(`No edit: ${lastRejection.reason}`, look),
   ]
     .filter(Boolean)
@@ -94,7 +99,7 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
 
   const parts = [
     result.assumed_intent && prose(`No task was given, so the review assumed: ${result.assumed_intent}`, look, ''),
-    ...result.findings.map((finding) => describeFinding(finding, look)),
+    ...result.findings.map((finding, index) => describeFinding(finding, index + 1, look)),
     withReasons('Systemic', result.systemic),
     withReasons('Dropped by the skeptics', result.dropped),
     withReasons('Set aside', result.set_aside),

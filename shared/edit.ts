@@ -37,6 +37,14 @@ export function withCompanions(some: readonly Edit[], all: readonly Edit[]): Edi
 export const isSameSplice = (a: Splice, b: Splice): boolean =>
   a.from === b.from && a.to === b.to && a.insert === b.insert
 
+/** Whether they are for the same finding, or change the same text. */
+export const areRivals = (a: Edit, b: Edit): boolean =>
+  a.findings.some((id) => b.findings.includes(id)) ||
+  (a.file === b.file &&
+    a.splices.some((one) =>
+      b.splices.some((other) => !isSameSplice(one, other) && one.from <= other.to && other.from <= one.to),
+    ))
+
 /** In order, and once each: two edits may add the same import. */
 export function splicesOf(edits: readonly Edit[], path: string): Splice[] {
   return edits

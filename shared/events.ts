@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { Edit } from './edit'
 import { Failure } from './errors'
-import { Aside, Confidence, LookUp, Report, Tier, Verdict, Verification, Vote } from './finding'
+import { Aside, Confidence, EditOutcome, LookUp, Report, Tier, Verdict, Verification, Vote } from './finding'
 import { CheckResult, ModelInfo, ModelProgress, Purpose, Usage } from './model'
 import { Proof } from './proof'
 import { ReviewRequest } from './request'
@@ -117,6 +117,10 @@ export const EventBody = z.discriminatedUnion('type', [
 
   /** What the user does with a finished review. Dismissing is `set-aside`. */
   event('restored', { finding: z.string() }),
+  event('asked', { finding: z.string(), question: z.string() }),
+  /** Of the last question. `edit` says what became of an edit that the answer called for. */
+  event('answered', { finding: z.string(), answer: z.string(), edit: EditOutcome.optional() }),
+  event('unanswered', { finding: z.string(), reason: z.string() }),
   event('edit-chosen', { edit: z.string(), accepted: z.boolean() }),
   event('written', { edits: z.array(Edit) }),
 

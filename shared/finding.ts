@@ -82,6 +82,17 @@ export const Aside = z.object({
 })
 export type Aside = z.infer<typeof Aside>
 
+export const EditOutcome = z.object({ accepted: z.boolean(), reason: z.string().optional() })
+
+/** One question of the user's about a finding. It has an `answer` or a `failure` once it is over. */
+export const Exchange = z.object({
+  question: z.string(),
+  answer: z.string().optional(),
+  edit: EditOutcome.optional(),
+  failure: z.string().optional(),
+})
+export type Exchange = z.infer<typeof Exchange>
+
 /** Where a report stands. A `duplicate` lives on in the `reports` of the finding that it was merged into. */
 type Standing =
   | { readonly kind: 'found' | 'merged' }
@@ -97,6 +108,7 @@ export interface Finding extends Report {
   readonly votes: readonly Vote[]
   /** What came of running it, if that was tried. */
   readonly proof?: Proof
+  readonly conversation?: readonly Exchange[]
   /** Where the same code stands in other files, as `path:line`, if that makes the finding systemic. */
   readonly alsoIn: readonly string[]
   /** What verification made of it, whatever the user has done with it since. */

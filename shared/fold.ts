@@ -1,7 +1,8 @@
-import { omit, pick, sortBy, uniqBy } from 'es-toolkit'
+import { difference, omit, pick, sortBy, uniqBy } from 'es-toolkit'
 import { castDraft, type Draft, produce } from 'immer'
+import { areRivals, withCompanions } from './edit'
 import type { ReviewEvent } from './events'
-import { Angle, type Finding, type LookUp } from './finding'
+import { Angle, type Exchange, type Finding, type LookUp } from './finding'
 import { addUsage } from './model'
 import { elapsedMs, emptyReview, type ReviewState } from './state'
 
@@ -140,6 +141,12 @@ function apply(state: State, event: ReviewEvent): void {
       break
     case 'edit-accepted':
       setEdits(state, [...state.edits.filter(({ id }) => !event.replaces.includes(id)), event.edit])
+      if (state.ending) {
+        state.isTestRunStale = true
+        // An edit that the user had rejected could no longer be accepted beside this one.
+        const rivals = state.declinedEdits.filter((other) => areRivals(other, event.edit))
+        state.declinedEdits = difference(state.declinedEdits, withCompanions(rivals, state.declinedEdits))
+      }
       if (event.madeFor) change(state, event.madeFor, () => ({ heldAgainst: null }))
       break
     case 'edit-reverted':
@@ -208,6 +215,12 @@ const onceEach = (lookUps: readonly LookUp[]) => uniqBy(lookUps, ({ kind, target
 
 type FindingEvent = Exclude<Extract<ReviewEvent, { finding: string }>, { type: 'merged' }>
 
+const withLastExchange = ({ conversation = [] }: Finding, ending: Partial<Exchange>) => ({
+  conversation: conversation.map((exchange, at) =>
+    at === conversation.length - 1 ? { ...exchange, ...ending } : exchange,
+  ),
+})
+
 function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
   switch (event.type) {
     case 'seen-elsewhere':
@@ -248,6 +261,12 @@ function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
       return { proof: event.proof }
     case 'votes-withdrawn':
       return { votes: [] }
+    case 'asked':
+      return { conversation: [...(finding.conversation ?? []), { question: event.question }] }
+    case 'answered':
+      return withLastExchange(finding, { answer: event.answer, edit: event.edit })
+    case 'unanswered':
+      return withLastExchange(finding, { failure: event.reason })
     case 'blamed':
       return { causedBy: event.edit }
     case 'edit-faulted':

@@ -50,6 +50,8 @@ export const ReviewRequest = z.object({
   agents: z.array(z.string()).min(1).optional(),
   /** The project's folder. A repository's own is used for a git input. */
   root: z.string().optional(),
+  /** Not even the rules of a repository above the root are read. */
+  isConfined: z.boolean().optional(),
   /** These four override what would be detected: the mode, the rules' text, keeping nits, and the search for repeats. */
   mode: z.string().optional(),
   rules: z.string().optional(),

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { TestRun } from './events'
-import { Confidence, LookUp, Tier, Verdict, Vote } from './finding'
+import { Confidence, Exchange, LookUp, Tier, Verdict, Vote } from './finding'
 import { CheckResult } from './model'
 import { Proof } from './proof'
 import { LineRange, Skipped } from './source'
@@ -45,6 +45,8 @@ export const ResultFinding = z.object({
   ),
   /** Null if it was not tried. */
   reproduction: Proof.nullable().default(null),
+  /** What the user has asked about it since. */
+  conversation: z.array(Exchange).default([]),
   votes: z.array(Vote),
   consulted: z.array(LookUp),
   rejected_edits: z.array(z.object({ gate: z.string(), reason: z.string() })),

@@ -1,8 +1,10 @@
 import { type Finding, otherPlacesOf } from '../../shared/finding'
+import { joinRanges, splitLines } from '../../shared/lines'
 import { bullets, fenced, inline, labelled, paragraphs } from '../../shared/markdown'
-import type { SourceFile } from '../../shared/source'
+import type { LineRange, SourceFile } from '../../shared/source'
 import { confirmedFindings, editFor, type ReviewState, verificationOf } from '../../shared/state'
 import { count, placeOf } from '../../shared/words'
+import { changedRanges } from '../workspace/changed-lines'
 import { sectionsOf } from '../workspace/sections'
 import { patchOf } from './patch'
 import { reproductionOf } from './reproduction'
@@ -11,6 +13,8 @@ import { reproductionOf } from './reproduction'
 const MAX_FILES = 5
 const MAX_CHARACTERS = 100_000
 const MAX_NAMES = 50
+const SHORT_FILE_LINES = 100
+const CONTEXT_LINES = 15
 
 const describeOpen = (finding: Finding) =>
   paragraphs(
@@ -64,10 +68,27 @@ function codeOf(state: ReviewState, open: readonly Finding[]): string[] {
   return rest.length > 0 ? [...given.values(), note] : [...given.values()]
 }
 
-const listingOf = (file: SourceFile, { edits }: ReviewState): string =>
-  paragraphs(
-    ...sectionsOf(file, edits, file.shown).map(
+/** Of a change to a long file on disk, only the lines around it: the agent can open the rest. */
+function partsOf(file: SourceFile, state: ReviewState): LineRange[] | undefined {
+  const lines = splitLines(file.text).length
+  if (file.shown || !file.change || lines <= SHORT_FILE_LINES) return file.shown
+  const found = confirmedFindings(state).flatMap((finding) => (finding.file === file.path && finding.lines) || [])
+  return joinRanges(
+    [...changedRanges(file), ...found]
+      .map(({ line, endLine }) => ({
+        line: Math.max(1, line - CONTEXT_LINES),
+        endLine: Math.min(lines, endLine + CONTEXT_LINES),
+      }))
+      .sort((a, b) => a.line - b.line),
+  )
+}
+
+function listingOf(file: SourceFile, state: ReviewState): string {
+  const parts = partsOf(file, state)
+  return paragraphs(
+    ...sectionsOf(file, state.edits, parts).map(
       (lines) =>
-        `${placeOf({ file: inline(file.path), lines: file.shown ? lines : null })}\n${fenced(lines.after, file.language)}`,
+        `${placeOf({ file: inline(file.path), lines: parts ? lines : null })}\n${fenced(lines.after, file.language)}`,
     ),
   )
+}

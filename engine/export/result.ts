@@ -141,6 +141,7 @@ function resultFinding(state: ReviewState, finding: Finding): ResultFinding {
       line: placeInGit(state, report).lines?.line ?? null,
     })),
     reproduction: finding.proof ?? null,
+    conversation: [...(finding.conversation ?? [])],
     votes: [...finding.votes],
     consulted: finding.consulted ?? [],
     rejected_edits: [...finding.rejections],

@@ -26,7 +26,8 @@ const MASKED =
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
   const givenRoot = await rootOf(request)
   const read = await readInput(request, givenRoot, signal ?? new AbortController().signal)
-  const { root = givenRoot, prefix = '' } = read
+  const root = read.root ?? givenRoot
+  const prefix = (!request.isConfined && read.prefix) || ''
   const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0
   const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix) : read
   signal?.throwIfAborted()

@@ -15,6 +15,7 @@ import type { Surroundings } from './run-review'
 export async function followUp<Value>(
   surroundings: Surroundings,
   work: (run: AskingRun) => Promise<Value>,
+  trustModel = false,
 ): Promise<Value> {
   const { journal, signal } = surroundings
   const { request, plan, ending, rating } = journal.state
@@ -32,9 +33,10 @@ export async function followUp<Value>(
   try {
     const advice = surroundings.adviceInsteadOf(lease?.id ?? null)
     if (!hasModel(run)) throw new CrosscheckError('usage', `That takes a model, and this review has none. ${advice}`)
-    const check = request.trustModel
-      ? null
-      : await checkModel(run.client.model, { ...opening, id: lease?.id ?? null, advice })
+    const check =
+      request.trustModel || trustModel
+        ? null
+        : await checkModel(run.client.model, { ...opening, id: lease?.id ?? null, advice })
     if (check && check.kind !== 'fit') throw new CrosscheckError('model', check.reason)
     return await work(run)
   } finally {

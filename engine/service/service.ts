@@ -6,8 +6,10 @@ import type { EndpointOptions } from '../../models/endpoint/endpoint-model'
 import type { Lease, ModelSource, OpenOptions } from '../../models/model'
 import { claimDamageNotices } from '../../platform/stored-json'
 import { HistoryQuery, type Listing } from '../../shared/api/history'
+import type { Asking } from '../../shared/api/triage'
 import { CrosscheckError } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
+import type { Exchange } from '../../shared/finding'
 import { canResume, INTERRUPTED, type Speed } from '../../shared/history'
 import type { ReviewRequest } from '../../shared/request'
 import { NO_MODEL } from '../../shared/settings'
@@ -22,6 +24,7 @@ import { Pause } from '../inference/pause'
 import { endReview } from '../pipeline/ending'
 import { followUp, proveLater } from '../pipeline/follow-up'
 import { QUITTING, runReview } from '../pipeline/run-review'
+import { ask } from '../stages/conclude/ask'
 import { conclude } from '../stages/conclude/confidence'
 import type { AskingRun } from '../stages/run'
 import { Dismissals } from '../triage/dismissals'
@@ -154,6 +157,12 @@ export class ReviewService {
       await this.triage(id, (it) => it.rejectNeedlessEdits())
   }
 
+  /** One turn of a conversation about a finding. `stop` ends it. */
+  async ask({ review, finding, question, ...choice }: Asking): Promise<Exchange> {
+    findingIn(await this.open(review), finding)
+    return this.#followUp(review, (run) => ask(run, findingIn(run.journal.state, finding), question), choice)
+  }
+
   /** For a review that this process is running or has opened. The state changes in place as the review goes on. */
   stateOf(id: string): ReviewState {
     return this.#store.get(id).journal.state
@@ -219,7 +228,11 @@ export class ReviewService {
     return [...this.#active.values(), ...this.#followUps].map(({ done }) => done)
   }
 
-  async #followUp<Value>(id: string, work: (run: AskingRun) => Promise<Value>): Promise<Value> {
+  async #followUp<Value>(
+    id: string,
+    work: (run: AskingRun) => Promise<Value>,
+    { model, trustModel }: Pick<Asking, 'model' | 'trustModel'> = {},
+  ): Promise<Value> {
     const recording = await this.#store.open(id)
     const { journal } = recording
     const [ahead, controller] = [this.#allWork(), new AbortController()]
@@ -232,12 +245,14 @@ export class ReviewService {
         waitForTurn: async () => void (await Promise.race([Promise.all(ahead), once(signal, 'abort')])),
         adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
         openModel: async (options) => {
-          const choice = journal.state.request && this.#choiceFor(journal.state.request)
+          // What the analysers found alone can still be asked about.
+          const choice = [model, journal.state.request?.model, this.models.inUse].find((one) => one && one !== NO_MODEL)
           const opening: EndpointOptions = { ...options, review: id }
           return choice ? this.models.acquire(choice, opening) : null
         },
       },
       work,
+      trustModel,
     ).finally(() => recording.saveEvents())
     const entry = { id, controller, done: working.catch(noop) }
     this.#followUps.add(entry)

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { Exchange } from '../finding'
 import { method, OneReview } from './method'
 
 export const ExportFormat = z.enum(['markdown', 'json', 'sarif', 'patch', 'handoff'])
@@ -30,6 +31,14 @@ export type LeftOut = readonly { readonly edit: string; readonly title: string }
 
 const OneFinding = OneReview.extend({ finding: z.string() })
 
+export const Asking = OneFinding.extend({
+  question: z.string().trim().min(1, 'Write a question').max(4000),
+  /** In place of the review's own. */
+  model: z.string().optional(),
+  trustModel: z.boolean().optional(),
+})
+export type Asking = z.infer<typeof Asking>
+
 /** Those that change a review are for one that has ended, and their effect arrives as its events. */
 export const TRIAGE_METHODS = {
   dismissFinding: method<LeftOut>().takes(OneFinding.extend({ reason: z.string() })),
@@ -48,6 +57,9 @@ export const TRIAGE_METHODS = {
   proveFinding: method<void>().takes(OneFinding),
   /** Saves its reproduction as a test, beside the code or else where the user chooses. The file's name; null when cancelled. */
   saveReproduction: method<string | null>().takes(OneFinding),
+
+  /** The answer streams as the text of a call whose purpose is `ask`, and ends in the finding's `conversation`. */
+  askFinding: method<Exchange>().takes(Asking.omit({ model: true, trustModel: true })),
 
   /** Refuses to accept an edit that needs a rejected one. */
   chooseEdit: method<LeftOut>().takes(OneReview.extend({ edit: z.string(), accepted: z.boolean() })),

@@ -7,12 +7,13 @@ import { z } from 'zod'
 import type { ModelLibrary } from '../../../models/library/library'
 import { dataFolder } from '../../../platform/data-folder'
 import { tryFileLock } from '../../../platform/file-lock'
+import { Asking } from '../../../shared/api/triage'
 import { CrosscheckError, toFailure } from '../../../shared/errors'
 import { ENDPOINT } from '../../../shared/settings'
 import { answer } from '../answer'
 import type { ReviewService } from '../service'
 import { isPrivateFolder, socketPath } from './address'
-import { connectionOver, HandedRequest, PROTOCOL_VERSION } from './protocol'
+import { connectionOver, Dismissing, HandedRequest, PROTOCOL_VERSION } from './protocol'
 
 export interface CommandServer {
   /** Hangs up on the commands that are waiting, and leaves their reviews to the service. */
@@ -34,8 +35,16 @@ export async function serveCommands(
 
   function attend(socket: Socket): void {
     const command = connectionOver(socket)
+    const meansAnotherServer = (model?: string) => model === ENDPOINT && library.hasOwnEndpoint
+    const askAbout = (asking: Asking) => {
+      if (meansAnotherServer(asking.model)) return null
+      const stop = command.onDispose(() => attempt(() => service.stop(asking.review)))
+      return service.ask(asking).finally(() => stop.dispose())
+    }
+    const dismiss = ({ review, finding, reason }: z.infer<typeof Dismissing>) =>
+      service.triage(review, (it) => it.dismiss(finding, reason)).then(() => true)
     const start = onlyOnce((request: z.infer<typeof HandedRequest>) => {
-      if (request.model === ENDPOINT && library.hasOwnEndpoint) {
+      if (meansAnotherServer(request.model)) {
         throw new CrosscheckError('usage', 'The command means the saved server, and the app would use another.')
       }
       const { id, done } = service.start(request)
@@ -55,6 +64,8 @@ export async function serveCommands(
     })
     command.onRequest('version', () => PROTOCOL_VERSION)
     command.onRequest('review', (request: unknown): unknown => answer(HandedRequest, start, request))
+    command.onRequest('ask', (asking: unknown): unknown => answer(Asking, askAbout, asking))
+    command.onRequest('dismiss', (dismissing: unknown): unknown => answer(Dismissing, dismiss, dismissing))
     command.listen()
   }
 

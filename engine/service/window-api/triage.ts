@@ -31,6 +31,7 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
     },
 
     whyNoSandbox,
+    askFinding: (asking) => service.ask(asking),
     proveFinding: ({ review, finding }) => service.prove(review, finding),
     async saveReproduction({ review, finding }) {
       const state = await service.open(review)

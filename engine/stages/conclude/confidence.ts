@@ -73,7 +73,7 @@ function evidenceOf(state: ReviewState): string[] {
   const findings = confirmedFindings(state).filter(({ tier }) => tier !== 'NIT')
   const open = findings.filter((finding) => !editFor(state, finding))
   const unreviewed = uniq(
-    state.edits.flatMap(({ pass, findings }) => (pass === state.passes.length ? findings.slice(-1) : [])),
+    state.edits.flatMap(({ pass, findings }) => (pass >= state.passes.length ? findings.slice(-1) : [])),
   ).length
   const editedTests = uniq(state.edits.flatMap(({ file: path }) => (isTest({ path }) ? path : [])))
   const thoughtsCut = Object.values(state.calls).filter(({ thoughtCut }) => thoughtCut).length

@@ -13,6 +13,7 @@ import { ReviewService } from '../../../engine/service/service'
 import { ModelLibrary } from '../../../models/library/library'
 import { ReviewRequest } from '../../../shared/request'
 import { COMMAND, crosscheck, scratchFolder } from '../../support/command'
+import { agentIn } from '../../support/mcp'
 import { loopbackEndpoint, scriptedEndpoint } from '../../support/scripted-endpoint'
 import { edit, problem, report } from '../../support/scripted-model'
 
@@ -184,4 +185,18 @@ test('bytes that are no message end their connection, and nothing else', async (
   expect(await text(socket)).toBe('')
   await (await hand()).close()
   expect(app.handed).toHaveLength(1)
+})
+
+test('an agent over MCP, and its questions and dismissals, go to the open app', async () => {
+  saveEndpoint(await scriptedEndpoint(SCRIPT))
+  const { latest, service } = await openApp()
+  const { call } = await agentIn(scratchFolder(), ['--trust-model'], { home })
+  const { id, findings } = await call('review_text', { text: CODE, name: 'mean.py', effort: 'quick', passes: 1 })
+  const about = { id, finding: findings[0].id }
+  const heard = []
+  onTestFinished(service.subscribe(({ type }) => heard.push(type)))
+  await call('ask', { ...about, question: 'Why?' })
+  await call('dismiss', { ...about, reason: 'Never empty' })
+  expect(latest()).toMatchObject({ id, verdict: 'APPROVED' })
+  expect(heard).toEqual(expect.arrayContaining(['answered', 'set-aside']))
 })
