@@ -36,7 +36,7 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX passages_by_review ON passages (review);
    CREATE VIRTUAL TABLE search USING fts5 (text);
    INSERT INTO search (search, rank) VALUES ('secure-delete', 1);`,
-  // Events gain deleted files, revisions, removed lines and failed stages. Rechecks get a purpose of their own.
+  // Events gain deleted files, revisions, removed lines, failed stages, proofs and questions. Rechecks get a purpose of their own.
   `UPDATE events SET body = json_set(body, '$.purpose', 'recheck')
    WHERE CASE WHEN body LIKE '{"type":"call-queued"%' AND json_valid(body)
      THEN body ->> '$.purpose' = 'verify' AND body ->> '$.label' IN ('recheck', 'blame') END;`,

@@ -1,4 +1,4 @@
-import { basename, dirname } from 'node:path'
+import { basename } from 'node:path'
 import { splitLines } from '../../shared/lines'
 import { lastKnownText } from '../workspace/changed-lines'
 import type { Contents, RawFile } from './intake'
@@ -60,7 +60,7 @@ export function reasonByFolder(folder: string): string | undefined {
 export function reasonByPath(path: string, origin: Origin): string | undefined {
   const name = basename(path)
   const rule = NAME_RULES.find(([, from, pattern]) => STRENGTH[origin] >= STRENGTH[from] && pattern.test(name))
-  return rule?.[0] ?? (origin === 'found' ? reasonByFolder(`${dirname(path)}/`) : undefined)
+  return rule?.[0] ?? (origin === 'found' ? reasonByFolder(path.slice(0, path.lastIndexOf('/') + 1)) : undefined)
 }
 
 /** A generator's notice is a comment at the top. Code that only speaks of one is not generated. */

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { range } from 'es-toolkit'
+import { range, uniqBy } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
 import { headOrNothing, listUntracked, openRepository } from '../../../platform/git/repository'
 import { CrosscheckError } from '../../../shared/errors'
@@ -8,6 +8,7 @@ import { MAX_DIFF_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../../../shar
 import { splitLines } from '../../../shared/lines'
 import type { Skipped } from '../../../shared/source'
 import { isKeyStore } from '../secrets/names'
+import { reasonByFolder } from '../skip'
 import { type Change, diskOf, keyStoreAt, readChanges, renamed, SUBMODULE_MODE, skippedByName } from './changes'
 import { NOT_TEXT, obstacleAt, readWorkTree } from './contents'
 import { filteredAmong } from './filters'
@@ -54,6 +55,12 @@ async function readSubmodules(git: Git, pathspecs: readonly string[]): Promise<C
   return changes
 }
 
+/** A folder of packages that is not ignored is listed once, and not file by file. */
+function topmostSkipped(path: string): string {
+  const folders = Array.from(path.matchAll(/\//g), ({ index }) => path.slice(0, index + 1))
+  return folders.find(reasonByFolder) ?? path
+}
+
 /** The work tree against the last commit, with untracked files as added, and the same within each submodule. */
 export async function readUncommitted(git: Git, pathspecs: readonly string[]): Promise<Change[]> {
   const [head, untracked] = await Promise.all([headOrNothing(git), listUntracked(git, pathspecs)])
@@ -76,7 +83,10 @@ export async function readUncommitted(git: Git, pathspecs: readonly string[]): P
       git,
       wanted.filter((path) => !isLeft.has(path)),
     )),
-    ...untracked.flatMap((path) => skippedByName(path) ?? []),
+    ...uniqBy(
+      untracked.flatMap((path) => skippedByName(topmostSkipped(path)) ?? []),
+      ({ path }) => path,
+    ),
     ...(await readSubmodules(git, pathspecs)),
   ]
 }

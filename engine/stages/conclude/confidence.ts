@@ -23,6 +23,7 @@ export type Opinion = Pick<Rating, 'confidence' | 'reason'>
 
 const PASSES_BEFORE_ESCALATING = 3
 const MOST_LISTED = 10
+const MOST_GAPS_TOLD = 3
 
 /** The most that the evidence allows, and why; null if it allows `high`. */
 function capOf(state: ReviewState): Opinion | null {
@@ -125,7 +126,8 @@ export async function rate(run: Run, views: Views): Promise<Opinion | null> {
   const patch = view.drafts().map(({ file, text }) => readableDiff(file.path, text, revisedText(file, state.edits)))
   // How far the model itself is trusted is for the user to weigh.
   const evidence = evidenceOf(state).filter((fact) => fact !== state.modelCheck?.reason)
-  const outcome = await run.client.ask(view, rateQuestion(evidence, patch.join(''), state.pieces.length))
+  const gaps = state.incomplete.slice(0, MOST_GAPS_TOLD)
+  const outcome = await run.client.ask(view, rateQuestion([...evidence, ...gaps], patch.join(''), state.pieces.length))
   return outcome.ok
     ? outcome.answer
     : { confidence: 'medium', reason: `The model gave no rating. ${outcome.failure.message}` }

@@ -29,13 +29,18 @@ function adviceOn(file: SourceFile, { kind }: Secret) {
 
 /** Reports the secrets that were masked when the input was read. */
 export function reportSecrets({ plan, journal }: Run): void {
+  const masked = plan.files.filter(({ secrets }) => secrets)
+  if (masked.length > 0) {
+    const names = masked.map(({ path }) => path).join(', ')
+    journal.emit({
+      type: 'caveat',
+      note: `What may be secret was masked before any model saw it, and such text gets no edits: ${names}.`,
+    })
+  }
   let reported = 0
-  for (const file of plan.files) {
-    if (!file.secrets) continue
-    const note = `What may be secret in ${file.path} was masked before any model saw it${file.adviceOnly ? ', so the file gets no edits' : ''}.`
-    journal.emit({ type: 'caveat', note })
+  for (const file of masked) {
     const offsets = lineOffsets(file.text)
-    for (const secret of file.secrets) {
+    for (const secret of file.secrets ?? []) {
       const { line, endLine } = secret
       const from = offsets[line - 1] ?? 0
       const place = {

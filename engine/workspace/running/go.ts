@@ -25,7 +25,7 @@ export const go: Language = {
   findToolchain: TOOLCHAINS.go,
   fileName: (stem, _, words) => `${[stem, ...words].join('_')}_case_test.go`,
   instructions: ({ text }) =>
-    `Write a Go test file in package ${packageOf(text) ?? 'main'}, beside the code, so call its functions directly: one func Test…(t *testing.T) that checks with an if and t.Fatalf, with a message that shows the actual value.`,
+    `Write a Go test file in package ${packageOf(text) ?? 'main'}, beside the code, so call its functions directly: one func Test…(t *testing.T), with a name that tells this case from others, that checks with an if and t.Fatalf, with a message that shows the actual value.`,
   async prepare({ root, scratch, cache, subject, program }, toolchain) {
     const [cwd, profile] = [dirname(subject), join(scratch, 'profile')]
     if (!upFrom(cwd).some((folder) => isWithin(root, folder) && existsSync(join(folder, 'go.mod')))) {

@@ -76,7 +76,7 @@ test.each(['folder', 'local', 'staged', 'branch'])(
           const shown = JSON.stringify(model.calls)
           for (const [index, { path, kind }] of files.entries()) {
             const reviewed = state.plan.files.find((file) => file.path === path)
-            const skipped = state.plan.skipped.find((entry) => `${path}/`.startsWith(`${entry.path}/`))
+            const skipped = state.plan.skipped.find((entry) => `${path}/`.startsWith(entry.path.replace(/\/?$/, '/')))
             expect([reviewed, skipped].filter(Boolean), path).toHaveLength(1)
             if (reviewed) expect(shown.includes(`mark ${index};`), path).toBe(!reviewed.secrets)
             else if (skipped.unread) expect(result.verdict, path).not.toMatch(/APPROVED/)
