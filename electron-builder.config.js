@@ -24,6 +24,7 @@ export default {
     // These carry every platform's build. Under `mac`, a list of exclusions alone would bring in the whole project.
     '!node_modules/@ast-grep/lang-*/prebuilds/!(prebuild-macOS-ARM64)/**',
     '!node_modules/fs-native-extensions/prebuilds/!(darwin-arm64)/**',
+    '!node_modules/@anthropic-ai/sandbox-runtime/vendor/{seccomp,srt-win}/**',
     '!node_modules/**/*.bare',
   ],
   asar: { smartUnpack: false },

@@ -25,6 +25,7 @@ const NEVER_READ = [
   '**/{test,example}/**',
   '**/@ast-grep/lang-*/src/**',
   '**/node-llama-cpp/llama/gitRelease.bundle',
+  '**/sandbox-runtime/vendor/{seccomp,srt-win}/**',
   '**/prebuilds/!(prebuild-macOS-ARM64|darwin-arm64)/**',
 ]
 
