@@ -50,6 +50,8 @@ export async function proveLater(run: AskingRun, id: string): Promise<void> {
   const { journal } = run
   const finding = findingIn(journal.state, id)
   if (finding.standing.kind !== 'confirmed') throw new CrosscheckError('usage', 'Restore that finding first.')
+  if (finding.causedBy)
+    throw new CrosscheckError('usage', 'An edit caused that, so the code as submitted cannot show it.')
   const submitted = { ...run, workspace: () => run.workspace().withEdits([]) }
   if (!isReproduced(finding)) {
     const [view, { verification }] = [new Views(submitted, finding.pass).showing(finding), finding.standing]

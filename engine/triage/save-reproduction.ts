@@ -18,7 +18,8 @@ export async function regressionTestOf({ plan }: ReviewState, finding: Finding) 
   const above = folder && root ? upFrom(folder).filter((one) => isWithin(root, one)) : []
   const manifests = await Promise.all(above.map(async (one) => (await readInside(one, 'package.json'))?.text ?? ''))
   const text =
-    languageOf(file)?.asTest?.(program.text, { path: file.path, manifest: manifests.join('') }) ?? program.text
+    languageOf(file)?.asTest?.(program.text, { path: file.path, code: file.text, manifest: manifests.join('') }) ??
+    program.text
   // Node refuses an import in a .js file of a package that declares CommonJS. Other runners compile it first.
   const needsModuleName = /"type"\s*:\s*"commonjs"/.test(manifests.find(Boolean) ?? '') && text.includes('node:test')
   const name = posix.basename(program.path)

@@ -49,5 +49,5 @@ export interface Language {
   instructions(file: { path: string; text: string; source?: string }): string
   prepare(layout: Layout, toolchain: Toolchain): Promise<Launch>
   /** The program as a test for the project's own runner. `manifest` is its `package.json`, or empty. */
-  asTest?(text: string, context: { path: string; manifest: string }): string
+  asTest?(text: string, context: { path: string; code: string; manifest: string }): string
 }

@@ -46,7 +46,10 @@ export const node: Language = {
       observe: () => readReport(report),
     }
   },
-  asTest(text, { manifest }) {
+  asTest(program, { path, code, manifest }) {
+    const text = EXPORTS.test(code)
+      ? program
+      : `// ${parse(path).base} must first export what this test imports.\n${program}`
     if (LOADS_TEST.test(text) || (/"jest"/.test(manifest) && !/"vitest"/.test(manifest))) return text
     return `import { test } from '${/"vitest"/.test(manifest) ? 'vitest' : 'node:test'}'\n${text}`
   },
