@@ -6,11 +6,18 @@ import { formatOption } from './output'
 
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
 
+const GIT_OPTIONS = ['local', 'staged', 'branch', 'since', 'commit', 'range', 'pr']
+
+function gitOption<Usage extends string>(usage: Usage, description: string) {
+  const option = new Option(usage, description)
+  return option.conflicts(GIT_OPTIONS.filter((name) => name !== option.name()))
+}
+
 const AFTERWORD = `
 Examples:
   crosscheck review orders.py --task "List a customer's orders, 20 to a page"
   crosscheck review --branch --format json
-  crosscheck review --branch HEAD~3      # the last three commits
+  crosscheck review --commit HEAD        # the last commit
   crosscheck review src --model none     # the analysers alone, with no model
 
 Exit status: 0 approved, 1 changes requested, 2 wrong use, 3 incomplete`
@@ -21,16 +28,15 @@ export const commandWithReviewOptions = () =>
     .argument('[paths...]', 'files, folders or patches to review, or - for standard input')
     .addHelpText('after', AFTERWORD)
     .optionsGroup('What to review:')
+    .addOption(gitOption('--local', 'review staged, unstaged and untracked changes'))
+    .addOption(gitOption('--staged', 'review staged changes only'))
+    .addOption(gitOption('--branch [base]', 'review this branch since it left base (default: the default branch)'))
+    .addOption(gitOption('--since <base>', 'review this branch since it left base, with its uncommitted changes'))
+    .addOption(gitOption('--commit <rev>', 'review one commit'))
+    .addOption(gitOption('--range <a..b>', 'review what changed from a to b; a...b starts where b left a'))
     .addOption(
-      new Option('--local', 'review staged, unstaged and untracked changes').conflicts(['staged', 'branch', 'pr']),
+      gitOption('--pr <n>', 'review a pull request, from local refs or else through gh').argParser(numberFrom(1)),
     )
-    .addOption(new Option('--staged', 'review staged changes only').conflicts(['branch', 'pr']))
-    .addOption(
-      new Option('--branch [base]', 'review this branch since it left base (default: the default branch)').conflicts(
-        'pr',
-      ),
-    )
-    .option('--pr <n>', 'review a pull request, from local refs or else through gh', numberFrom(1))
     .option('--language <name>', 'the language of piped code or of one file, such as python or ts; found if not given')
     .option('--root <folder>', "the project's folder, for its rules and look-ups; nothing outside it is read")
     .option('--request <file>', 'a request as JSON, or - for standard input; options override it')

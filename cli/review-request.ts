@@ -55,10 +55,13 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
   return request.data
 }
 
-function gitTargetOf({ local, staged, branch, pr }: ReviewFlags): GitTarget | undefined {
+function gitTargetOf({ local, staged, branch, since, commit, range, pr }: ReviewFlags): GitTarget | undefined {
   if (local) return { kind: 'local' }
   if (staged) return { kind: 'staged' }
   if (branch !== undefined) return branch === true ? { kind: 'branch' } : { kind: 'branch', base: branch }
+  if (since !== undefined) return { kind: 'since', base: since }
+  if (commit !== undefined) return { kind: 'commit', rev: commit }
+  if (range !== undefined) return { kind: 'range', range }
   return pr === undefined ? undefined : { kind: 'pr', number: pr }
 }
 

@@ -11,6 +11,11 @@ export const MAX_PASSES = 5
 export const GitTarget = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['local', 'staged']) }),
   z.object({ kind: z.literal('branch'), base: z.string().optional() }),
+  /** A branch and its uncommitted work together. */
+  z.object({ kind: z.literal('since'), base: z.string().optional() }),
+  z.object({ kind: z.literal('commit'), rev: z.string() }),
+  /** `A..B` or `A...B`, as for `git diff`. */
+  z.object({ kind: z.literal('range'), range: z.string() }),
   z.object({ kind: z.literal('pr'), number: z.int().positive() }),
 ])
 export type GitTarget = z.infer<typeof GitTarget>
@@ -31,6 +36,8 @@ export const ReviewInput = z.discriminatedUnion('kind', [
     kind: z.literal('git'),
     cwd: z.string(),
     target: GitTarget,
+    /** Files and folders to which the change is narrowed. Relative paths start from `cwd`. */
+    paths: z.array(z.string()).optional(),
     /** The index that git names to a hook, where `git commit -a` stages what it is about to commit. */
     index: z.string().optional(),
   }),

@@ -36,9 +36,11 @@ export async function commitOf(git: Git, name: string): Promise<string | null> {
   return /^[0-9a-f]+$/.test(id) ? id : null
 }
 
+export const emptyTree = (git: Git): Promise<string> =>
+  git.text(['hash-object', '-t', 'tree', '--no-filters', '--stdin'])
+
 /** The last commit, or the empty tree while there is none. */
-export const headOrNothing = async (git: Git): Promise<string> =>
-  (await commitOf(git, 'HEAD')) ?? git.text(['hash-object', '-t', 'tree', '--no-filters', '--stdin'])
+export const headOrNothing = async (git: Git): Promise<string> => (await commitOf(git, 'HEAD')) ?? emptyTree(git)
 
 const shortName = (ref: string): string => ref.replace(/^refs\/(?:heads|remotes)\//, '')
 

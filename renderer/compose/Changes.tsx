@@ -8,6 +8,7 @@ const KINDS = [
   { value: 'local', word: 'Uncommitted', hint: 'Everything since the last commit, new files too' },
   { value: 'staged', word: 'Staged', hint: 'What the next commit would hold' },
   { value: 'branch', word: 'Branch', hint: 'The commits that this branch adds to another' },
+  { value: 'commit', word: 'Commit', hint: 'One commit, or a range of them' },
   { value: 'pr', word: 'Pull request' },
   { value: 'files', word: 'All files' },
 ] as const
@@ -18,6 +19,7 @@ type Kind = (typeof KINDS)[number]['value']
 
 function targetOf(kind: Kind): GitTarget | null {
   if (kind === 'files') return null
+  if (kind === 'commit') return { kind, rev: 'HEAD' }
   return kind === 'pr' ? { kind, number: 0 } : { kind }
 }
 
@@ -29,7 +31,7 @@ export function Changes({ repository, target }: { repository: Repository; target
       <Segmented<Kind>
         label="What to review"
         options={KINDS}
-        value={target?.kind ?? 'files'}
+        value={target?.kind === 'since' ? 'branch' : target?.kind === 'range' ? 'commit' : (target?.kind ?? 'files')}
         onChange={(kind) => choose(targetOf(kind))}
       />
       {target?.kind === 'branch' && (

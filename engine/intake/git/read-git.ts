@@ -1,26 +1,21 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { uniq } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
 import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } from '../../../platform/git/repository'
-import { CrosscheckError } from '../../../shared/errors'
 import type { ReviewInput } from '../../../shared/request'
 import { readDiff } from '../diff/read-diff'
 import type { Intake } from '../intake'
 import { sift } from '../skip'
 import { type Change, readChanges, renamed } from './changes'
+import { commitNamed, defaultBase, forkOf, messagesBetween, parentOf, refusal, sidesOf } from './revisions'
 import { readUncommitted } from './uncommitted'
-
-const MOST_COMMITS = 40
 
 /** A repository, and the part of it that is under review. */
 interface Scope {
   readonly git: Git
   readonly pathspecs: readonly string[]
 }
-
-const refusal = (message: string) => new CrosscheckError('input', message)
 
 function intakeOf(
   git: Git,
@@ -39,52 +34,61 @@ function intakeOf(
   }
 }
 
-async function readSinceFork(
-  { git, pathspecs }: Scope,
-  base: string,
-  head: string,
-  names: Parameters<typeof intakeOf>[2],
-): Promise<Intake> {
-  const baseCommit = await commitOf(git, base)
-  if (!baseCommit) throw refusal(`Unknown ref: ${base} is no branch, tag or commit here. Check the name, or fetch it.`)
-  const fork = await git.text(['merge-base', baseCommit, head], { expect: [1] })
-  if (!fork) {
-    throw refusal(`The change shares no history with ${base}. Name another base, or run git fetch --unshallow.`)
-  }
-  const log = await git.text([
-    'log',
-    '-z',
-    '--no-merges',
-    '--reverse',
-    `--max-count=${MOST_COMMITS}`,
-    '--format=%B',
-    `${fork}..${head}`,
-    '--',
-  ])
-  const claim = uniq(log.split('\0').map((message) => message.trim())).join('\n')
-  return intakeOf(git, await readChanges(git, { sides: [fork, head], pathspecs }), {
+type Names = Parameters<typeof intakeOf>[2]
+
+async function readBetween({ git, pathspecs }: Scope, base: string, head: string, names: Names): Promise<Intake> {
+  return intakeOf(git, await readChanges(git, { sides: [base, head], pathspecs }), {
     ...names,
-    claim,
-    revision: { commit: head, base: fork },
+    claim: names.claim ?? (await messagesBetween(git, base, head)),
+    revision: { commit: head, base },
   })
 }
 
-async function defaultBase(git: Git, remedy: string): Promise<string> {
-  const { defaultBranch } = await listBranches(git)
-  if (!defaultBranch) throw refusal(`No default branch was found in ${git.folder}. ${remedy}`)
-  return defaultBranch
-}
-
-async function readBranch(scope: Scope, named: string | undefined): Promise<Intake> {
-  const { git } = scope
+async function branchAgainst(git: Git, named: string | undefined) {
   const head = await commitOf(git, 'HEAD')
   if (!head) throw refusal('There are no commits yet, so no branch to compare. Review the uncommitted changes.')
   const base = named ?? (await defaultBase(git, 'Name the branch to compare with.'))
-  const name = (await currentBranch(git)) ?? head.slice(0, 7)
-  return readSinceFork(scope, base, head, {
+  return { head, base, fork: await forkOf(git, base, head), name: (await currentBranch(git)) ?? head.slice(0, 7) }
+}
+
+async function readBranch(scope: Scope, named: string | undefined): Promise<Intake> {
+  const { head, base, fork, name } = await branchAgainst(scope.git, named)
+  return readBetween(scope, fork, head, {
     title: `${name} against ${base}`,
     mode: 'branch-review',
-    ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, such as HEAD~1 for the last commit, or review the uncommitted changes.`,
+    ifNone: `No changes: ${name} adds nothing to ${base}. Name another base, review one commit, or review the uncommitted changes.`,
+  })
+}
+
+async function readSince({ git, pathspecs }: Scope, named: string | undefined): Promise<Intake> {
+  const { head, base, fork, name } = await branchAgainst(git, named)
+  return intakeOf(git, await readUncommitted(git, pathspecs, fork), {
+    title: `${name} and uncommitted changes since ${base}`,
+    mode: 'branch-review',
+    claim: await messagesBetween(git, fork, head),
+    ifNone: `No changes: neither ${name} nor the work tree adds anything to ${base}. Name another base.`,
+  })
+}
+
+/** A merge is compared with its first parent, which shows what it brought in. */
+async function readCommit(scope: Scope, rev: string): Promise<Intake> {
+  const { git } = scope
+  const commit = await commitNamed(git, rev)
+  const short = commit.slice(0, 7)
+  const [subject, claim] = (await git.text(['log', '-1', '--format=%s%x00%B', commit, '--'])).split('\0')
+  return readBetween(scope, await parentOf(git, commit), commit, {
+    title: `${short} ${subject}`.trim(),
+    mode: 'branch-review',
+    claim,
+    ifNone: `No changes: commit ${short} changes no file. Name another commit.`,
+  })
+}
+
+async function readRange(scope: Scope, range: string): Promise<Intake> {
+  return readBetween(scope, ...(await sidesOf(scope.git, range)), {
+    title: range,
+    mode: 'branch-review',
+    ifNone: `No changes: ${range} changes no file. Put the older commit first.`,
   })
 }
 
@@ -139,7 +143,7 @@ async function readPullRequest(scope: Scope, number: number): Promise<Intake> {
       (await commitOf(git, `refs/pull/${number}/merge^1`)) ??
       (await defaultBase(git, 'Check the pull request out, and review it as a branch against its base.'))
     const ifNone = `No changes: pull request ${number} adds nothing to ${base}. If it was merged, review its diff.`
-    return readSinceFork(scope, base, head, { ...names, ifNone })
+    return readBetween(scope, await forkOf(git, base, head), head, { ...names, ifNone })
   }
 
   const missing = `Pull request ${number} is not in this repository`
@@ -170,6 +174,12 @@ async function readScope(scope: Scope, { target, index }: GitInput, place: strin
       return readStaged(scope, index)
     case 'branch':
       return readBranch(scope, target.base)
+    case 'since':
+      return readSince(scope, target.base)
+    case 'commit':
+      return readCommit(scope, target.rev)
+    case 'range':
+      return readRange(scope, target.range)
     case 'pr':
       return readPullRequest(scope, target.number)
   }

@@ -61,9 +61,9 @@ function topmostSkipped(path: string): string {
   return folders.find(reasonByFolder) ?? path
 }
 
-/** The work tree against the last commit, with untracked files as added, and the same within each submodule. */
-export async function readUncommitted(git: Git, pathspecs: readonly string[]): Promise<Change[]> {
-  const [head, untracked] = await Promise.all([headOrNothing(git), listUntracked(git, pathspecs)])
+/** The work tree against a commit, the last if none is given, with untracked files as added, and the same within each submodule. */
+export async function readUncommitted(git: Git, pathspecs: readonly string[], since?: string): Promise<Change[]> {
+  const [head, untracked] = await Promise.all([since ?? headOrNothing(git), listUntracked(git, pathspecs)])
   const wanted = untracked.filter((path) => !skippedByName(path))
   refuseIfTooMany('The change', wanted.length)
   const touched = await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--', ...pathspecs])
