@@ -55,6 +55,8 @@ export const ReviewRequest = z.object({
   effort: Effort.default('standard'),
   /** Reviewers by name, in place of those that the effort would choose. */
   agents: z.array(z.string()).min(1).optional(),
+  /** Globs, from the root. What they match is listed as excluded, and never makes the review incomplete. */
+  exclude: z.array(z.string()).optional(),
   /** The project's folder. A repository's own is used for a git input. */
   root: z.string().optional(),
   /** Not even the rules of a repository above the root are read. */

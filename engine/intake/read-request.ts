@@ -9,11 +9,13 @@ import { oneLine } from '../../shared/words'
 import { withoutMarked } from './attributes'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
+import { matching } from './globs'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
 import { readProject, topOf, withTargets } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
+import { withoutExcluded } from './skip'
 import { readPaste } from './text'
 import { withUniquePaths } from './unique-paths'
 
@@ -25,7 +27,8 @@ const MASKED =
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
   const givenRoot = await rootOf(request)
-  const read = await readInput(request, givenRoot, signal ?? new AbortController().signal)
+  const all = await readInput(request, givenRoot, signal ?? new AbortController().signal)
+  const read = withoutExcluded(all, matching(request.exclude))
   const root = read.root ?? givenRoot
   const prefix = (!request.isConfined && read.prefix) || ''
   const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0

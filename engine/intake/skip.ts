@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { splitLines } from '../../shared/lines'
 import { lastKnownText } from '../workspace/changed-lines'
+import type { Matcher } from './globs'
 import type { Contents, RawFile } from './intake'
 import { mayHoldSecrets } from './secrets/names'
 
@@ -9,6 +10,7 @@ export type Origin = 'alone' | 'named' | 'found'
 
 const STRENGTH: Readonly<Record<Origin, number>> = { alone: 0, named: 1, found: 2 }
 
+export const EXCLUDED = 'excluded'
 export const BINARY = 'binary file'
 export const MAY_HOLD_SECRETS = 'may hold secrets'
 export const IN_LFS = 'kept in Git LFS'
@@ -126,3 +128,12 @@ export const sift = <T extends Contents>(contents: T, origin: Origin): T =>
     contents,
     contents.files.map((file) => reasonToSkip(file, origin)),
   )
+
+/** Also says so of what was skipped for another reason: nobody misses an excluded file that could not be read. */
+export function withoutExcluded<T extends Contents>(contents: T, isExcluded: Matcher): T {
+  const skipped = contents.skipped.map((one) =>
+    isExcluded(one.path) ? { ...one, reason: EXCLUDED, unread: false } : one,
+  )
+  const reasons = contents.files.map(({ path, realPath = path }) => (isExcluded(realPath) ? EXCLUDED : undefined))
+  return setAside({ ...contents, skipped }, reasons)
+}
