@@ -1,10 +1,12 @@
 import { difference, uniq } from 'es-toolkit'
+import { EMPTY_SARIF } from '../engine/export/sarif'
 import type { StartedReview } from '../engine/service/app-socket/client'
 import { CrosscheckError } from '../shared/errors'
 import { confirmedFindings, editableFiles, type ReviewState, writableEdits } from '../shared/state'
 import { count } from '../shared/words'
 import { describePreview, previewOf } from './dry-run'
 import { VERDICT_STATUS } from './exit-status'
+import { gateStatus, whyEmpty } from './gate'
 import { outputOf } from './output'
 import { reviewProgress } from './progress'
 import { shortId } from './references'
@@ -44,12 +46,23 @@ export const reviewCommand = commandWithReviewOptions().action(async (paths, fla
 })
 
 function report(state: ReviewState, flags: ReviewFlags): void {
+  const { failOn, format } = flags
+  const empty = failOn && whyEmpty(state)
+  if (empty) {
+    remark(empty)
+    // The next step of a pipeline still needs something to parse.
+    if (format === 'sarif') process.stdout.write(printableJson(EMPTY_SARIF))
+    if (format === 'json') process.stdout.write(printableJson({ verdict: null, findings: [], reason: empty }))
+    return
+  }
   if (!state.plan || !state.verdict || !state.rating) {
     if (state.ending?.kind !== 'failed') throw new CrosscheckError('model', 'Stopped before the review began.')
     throw new CrosscheckError(state.ending.failure.code, state.ending.failure.message)
   }
-  process.stdout.write(outputOf(state, flags.format))
-  process.exitCode = VERDICT_STATUS[state.verdict]
+  process.stdout.write(outputOf(state, format))
+  const status = failOn ? gateStatus(state, failOn) : VERDICT_STATUS[state.verdict]
+  process.exitCode = status
+  if (failOn && status === 0 && state.verdict !== 'APPROVED') remark(`Passed: no finding fails --fail-on ${failOn}.`)
 }
 
 const canWrite = (state: ReviewState) => state.ending?.kind === 'done' && writableEdits(state).length > 0

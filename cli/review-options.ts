@@ -1,10 +1,13 @@
 import { Option } from '@commander-js/extra-typings'
 import { Domain, Effort, MAX_PASSES } from '../shared/request'
+import { failOnOption } from './gate'
 import { modelCommand } from './model-options'
 import { numberFrom, wholeNumber } from './numbers'
 import { formatOption } from './output'
 
 const commaList = (value: string) => value.split(',').map((item) => item.trim())
+
+const collect = (value: string, earlier: string[] = []) => [...earlier, value]
 
 const GIT_OPTIONS = ['local', 'staged', 'branch', 'since', 'commit', 'range', 'pr']
 
@@ -20,12 +23,13 @@ Examples:
   crosscheck review --commit HEAD        # the last commit
   crosscheck review src --model none     # the analysers alone, with no model
 
-Exit status: 0 approved, 1 changes requested, 2 wrong use, 3 incomplete`
+Exit status: 0 approved, 1 changes requested, 2 wrong use, 3 incomplete
+With --fail-on: 0 passed, 1 a finding at that tier or above, 2 wrong use, 3 something failed`
 
 export const commandWithReviewOptions = () =>
   modelCommand('review')
     .description('review files, folders, diffs, a change in git, or code from standard input')
-    .argument('[paths...]', 'files, folders or patches to review, or - for standard input')
+    .argument('[paths...]', 'files, folders or patches, or - for standard input; beside a git option, they narrow it')
     .addHelpText('after', AFTERWORD)
     .optionsGroup('What to review:')
     .addOption(gitOption('--local', 'review staged, unstaged and untracked changes'))
@@ -37,6 +41,7 @@ export const commandWithReviewOptions = () =>
     .addOption(
       gitOption('--pr <n>', 'review a pull request, from local refs or else through gh').argParser(numberFrom(1)),
     )
+    .option('--exclude <glob>', 'leave out the files that match; may be repeated', collect)
     .option('--language <name>', 'the language of piped code or of one file, such as python or ts; found if not given')
     .option('--root <folder>', "the project's folder, for its rules and look-ups; nothing outside it is read")
     .option('--request <file>', 'a request as JSON, or - for standard input; options override it')
@@ -62,6 +67,7 @@ export const commandWithReviewOptions = () =>
     .option('--test-timeout <seconds>', 'the time limit of each test run (default: 300)', numberFrom(1))
     .optionsGroup('Output:')
     .addOption(formatOption())
+    .addOption(failOnOption().conflicts('dryRun'))
     .addOption(new Option('--dry-run', 'print what would be reviewed, and load no model').conflicts('write'))
 
 export type ReviewFlags = ReturnType<ReturnType<typeof commandWithReviewOptions>['opts']>

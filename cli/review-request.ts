@@ -50,6 +50,7 @@ export async function requestOf(paths: readonly string[], flags: ReviewFlags): P
     test,
     cache: flags.cache,
     prove: flags.prove,
+    exclude: flags.exclude,
   })
   if (!request.success) throw wrongUse(describeIssues(request.error))
   return request.data
@@ -66,7 +67,7 @@ function gitTargetOf({ local, staged, branch, since, commit, range, pr }: Review
 }
 
 function refuseConflicts(paths: readonly string[], target: GitTarget | undefined, flags: ReviewFlags): void {
-  if (target && paths.length > 0) throw wrongUse(`Give either files or --${target.kind}, not both.`)
+  if (target && paths.includes('-')) throw wrongUse(`Give either - or --${target.kind}, not both.`)
   if (paths.includes('-') && paths.length > 1) throw wrongUse('Give either files or -, not both.')
   if (paths.includes('-') && flags.request === '-') {
     throw wrongUse('Standard input cannot hold both the code and the request. Put one of them in a file.')
@@ -91,7 +92,8 @@ async function inputOf(
 ): Promise<ReviewInput> {
   if (target) {
     const index = target.kind === 'staged' ? await indexNamedByGit(root) : undefined
-    return { kind: 'git', cwd: root ?? process.cwd(), target, index }
+    const narrowing = paths.length > 0 ? paths.map((path) => resolve(path)) : undefined
+    return { kind: 'git', cwd: root ?? process.cwd(), target, index, paths: narrowing }
   }
   if (paths.length > 0 && !paths.includes('-')) return { kind: 'paths', paths: [...paths], cwd: process.cwd() }
   if (paths.length === 0 && process.stdin.isTTY) {

@@ -4,7 +4,7 @@ const ErrorCode = z.enum(['usage', 'input', 'too-long', 'model', 'download', 'st
 type ErrorCode = z.infer<typeof ErrorCode>
 
 /** An error as plain data, which survives IPC and storage. */
-export const Failure = z.object({ code: ErrorCode, message: z.string() })
+export const Failure = z.object({ code: ErrorCode, message: z.string(), isEmpty: z.boolean().optional() })
 export type Failure = z.infer<typeof Failure>
 
 /** Whether the request was refused, as against work that could not be done. */
@@ -18,6 +18,13 @@ export class CrosscheckError extends Error {
     options?: ErrorOptions,
   ) {
     super(message, options)
+  }
+}
+
+/** There is no code in the input, which a gate lets pass. */
+export class NothingToReview extends CrosscheckError {
+  constructor(message: string) {
+    super('input', message)
   }
 }
 
@@ -35,7 +42,8 @@ export class Unreadable extends CrosscheckError {
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
 
 export function toFailure(error: unknown): Failure {
-  return { code: error instanceof CrosscheckError ? error.code : 'internal', message: messageOf(error) }
+  const code = error instanceof CrosscheckError ? error.code : 'internal'
+  return { code, message: messageOf(error), ...(error instanceof NothingToReview && { isEmpty: true }) }
 }
 
 const MOST_ISSUES = 10

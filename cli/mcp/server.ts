@@ -76,13 +76,17 @@ export async function serveAgent(host: Host, choices: Choices): Promise<{ close(
 
   server.registerTool('review_change', TOOLS.review_change, async (change, call) => {
     const { real } = await (await roots()).locate(change.folder)
-    return review({ input: changeOf(change, real), root: real }, change, call)
+    return review(changeOf(change, real), change, call)
   })
-  server.registerTool('review_files', TOOLS.review_files, async ({ paths, ...settings }, call) => {
+  server.registerTool('review_files', TOOLS.review_files, async ({ paths, exclude, ...settings }, call) => {
     const within = await roots()
     const places = await Promise.all(paths.map((path) => within.locate(path)))
     const root = places[0]?.root
-    return review({ input: { kind: 'paths', paths: places.map(({ real }) => real), cwd: root }, root }, settings, call)
+    return review(
+      { input: { kind: 'paths', paths: places.map(({ real }) => real), cwd: root }, root, exclude },
+      settings,
+      call,
+    )
   })
   server.registerTool('review_text', TOOLS.review_text, ({ text, name, ...settings }, call) =>
     review({ input: { kind: 'paste', text, name } }, settings, call),

@@ -1,7 +1,8 @@
+import { createHash } from 'node:crypto'
 import { isAbsolute } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { uniqBy } from 'es-toolkit'
-import type { ArtifactLocation, Log, Replacement, ReportingDescriptor, Result } from 'sarif'
+import type { ArtifactLocation, Log, Replacement, ReportingDescriptor, Result, Run } from 'sarif'
 import manifest from '../../package.json' with { type: 'json' }
 import { type Edit, withCompanions } from '../../shared/edit'
 import { gitLineOffsets } from '../../shared/lines'
@@ -34,12 +35,36 @@ const ruleOf = (finding: ResultFinding): ReportingDescriptor => ({
   shortDescription: message(finding.rule ? finding.title : `Found by the ${finding.agent} reviewer`),
 })
 
-/** The confirmed findings as SARIF 2.1.0. An incomplete review is a run that did not succeed, with its reasons. */
+/** Names a finding by its rule, file and code. Line numbers move, and a model words it anew each time. */
+function fingerprinter(): (finding: ResultFinding, path: string) => string {
+  const seen = new Map<string, number>()
+  return ({ rule, quote, title }, path) => {
+    const code = (quote.trim().split('\n')[0] || title).replace(/\s/g, '')
+    const hash = createHash('sha256')
+      .update(JSON.stringify([rule, path, code]))
+      .digest('hex')
+      .slice(0, 16)
+    seen.set(hash, (seen.get(hash) ?? 0) + 1)
+    return `${hash}:${seen.get(hash)}`
+  }
+}
+
+const logOf = (rules: ReportingDescriptor[], run: Omit<Run, 'tool'>): Log => ({
+  $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+  version: '2.1.0',
+  runs: [{ tool: { driver: { name: manifest.productName, version: manifest.version, rules } }, ...run }],
+})
+
+/** For a change with nothing to review. */
+export const EMPTY_SARIF = logOf([], { invocations: [{ executionSuccessful: true }], results: [] })
+
+/** The confirmed findings as SARIF 2.1.0. An incomplete review gives its reasons as notifications. */
 export function sarifOf(state: ReviewState): Log {
   const { findings, incomplete, skipped, verdict, mode, confidence, confidence_reason } = finishedResult(state)
   const root = state.plan?.project.root
   const files = new Map(editableFiles(state).map((file) => [file.path, file]))
   const rules = uniqBy(findings, ruleIdOf).map(ruleOf)
+  const fingerprintOf = fingerprinter()
 
   const artifactAt = (path: string): ArtifactLocation =>
     isAbsolute(path)
@@ -94,6 +119,8 @@ export function sarifOf(state: ReviewState): Log {
         ),
       ),
       locations: [{ physicalLocation: { artifactLocation, region } }],
+      // The only name that GitHub reads.
+      partialFingerprints: { primaryLocationLineHash: fingerprintOf(finding, file?.realPath ?? finding.file) },
       relatedLocations: finding.other_places.length > 0 ? finding.other_places.map(relatedLocation) : undefined,
       fixes: edit && [
         {
@@ -105,26 +132,20 @@ export function sarifOf(state: ReviewState): Log {
     }
   }
 
+  // GitHub throws away every result of a run that did not succeed, so only a failure is called one.
+  const executionSuccessful = state.ending?.kind !== 'failed'
+  const level = executionSuccessful ? ('warning' as const) : ('error' as const)
   const toolExecutionNotifications = [
-    ...incomplete.map((reason) => ({ level: 'error' as const, message: message(reason) })),
+    ...incomplete.map((reason) => ({ level, message: message(reason) })),
     ...skipped.map(({ path, reason }) => ({ level: 'note' as const, message: message(`Skipped ${path}: ${reason}`) })),
   ]
-  return {
-    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
-    version: '2.1.0',
-    runs: [
-      {
-        tool: { driver: { name: manifest.productName, version: manifest.version, rules } },
-        invocations: [
-          { executionSuccessful: incomplete.length === 0 && verdict !== 'INCOMPLETE', toolExecutionNotifications },
-        ],
-        originalUriBaseIds: root ? { [ROOT]: { uri: pathToFileURL(`${root}/`).href } } : undefined,
-        columnKind: 'utf16CodeUnits',
-        results: findings.map(resultFor),
-        properties: { verdict, mode, confidence, confidence_reason },
-      },
-    ],
-  }
+  return logOf(rules, {
+    invocations: [{ executionSuccessful, toolExecutionNotifications }],
+    originalUriBaseIds: root ? { [ROOT]: { uri: pathToFileURL(`${root}/`).href } } : undefined,
+    columnKind: 'utf16CodeUnits',
+    results: findings.map(resultFor),
+    properties: { verdict, mode, confidence, confidence_reason },
+  })
 }
 
 /** Through bytes, since `encodeURIComponent` throws on half a surrogate pair. */

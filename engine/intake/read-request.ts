@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { uniq, uniqBy, zipWith } from 'es-toolkit'
-import { CrosscheckError } from '../../shared/errors'
+import { CrosscheckError, NothingToReview } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
@@ -89,5 +89,6 @@ function nothingToReview({ title, skipped }: Intake): CrosscheckError {
   const listed = skipped.slice(0, SKIPS_IN_MESSAGE).map(describe).join(', ')
   const more = skipped.length > SKIPS_IN_MESSAGE ? ` and ${skipped.length - SKIPS_IN_MESSAGE} more` : ''
   const cause = listed ? `Skipped: ${listed}${more}.` : 'It holds no files, or only ignored ones.'
-  return new CrosscheckError('input', `Nothing to review in ${title}. ${cause} Choose source files or a document.`)
+  const message = `Nothing to review in ${title}. ${cause} Choose source files or a document.`
+  return skipped.some(({ unread }) => unread) ? new CrosscheckError('input', message) : new NothingToReview(message)
 }

@@ -134,7 +134,8 @@ async function divideInput({ plan, request, journal, room, client, signal }: Run
     ...plan.skipped
       .filter(({ unread }) => unread)
       .map(({ path, reason }) => `${oneLine(path)} was not read: ${reason}`),
-    ...leftOut.map(({ path, ranges: [lines] }) =>
+    // The analysers read lines of any length.
+    ...(client ? leftOut : []).map(({ path, ranges: [lines] }) =>
       lines
         ? `${placeOf({ file: path, lines })} is too long a line to read.`
         : `The change removes a line from ${path} that is too long to read.`,

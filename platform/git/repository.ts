@@ -66,12 +66,22 @@ export async function listBranches(git: Git): Promise<{ branches: string[]; defa
 export const listUntracked = (git: Git, pathspecs: readonly string[] = []): Promise<string[]> =>
   git.list(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs])
 
+const RECENT_COMMITS = 30
+
+async function recentCommits(git: Git): Promise<RepositorySummary['commits']> {
+  if (!(await commitOf(git, 'HEAD'))) return []
+  const lines = await git.list(['log', '-z', `--max-count=${RECENT_COMMITS}`, '--format=%H %s', 'HEAD', '--'])
+  return lines.map((line) => ({ id: line.slice(0, line.indexOf(' ')), subject: line.slice(line.indexOf(' ') + 1) }))
+}
+
 export interface RepositorySummary {
   readonly root: string
   readonly branch: string | null
   readonly defaultBranch: string | null
   /** Local and remote, the latest first. */
   readonly branches: string[]
+  /** The latest first. */
+  readonly commits: { id: string; subject: string }[]
   readonly hasUncommitted: boolean
 }
 
@@ -79,10 +89,11 @@ export interface RepositorySummary {
 export async function describeRepository(folder: string): Promise<RepositorySummary | null> {
   const git = (await findProgram('git')) ? await openRepository(folder) : null
   if (!git) return null
-  const [branch, branches, changes] = await Promise.all([
+  const [branch, branches, commits, changes] = await Promise.all([
     currentBranch(git),
     listBranches(git),
+    recentCommits(git),
     git.list(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=normal', '--ignore-submodules=dirty']),
   ])
-  return { root: git.folder, branch, ...branches, hasUncommitted: changes.length > 0 }
+  return { root: git.folder, branch, ...branches, commits, hasUncommitted: changes.length > 0 }
 }

@@ -114,7 +114,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
     >
       <TitleBar draft={draft} preview={preview} />
       <ModelBanner />
-      {selection?.repository && <Changes repository={selection.repository} target={draft.target} />}
+      {selection?.repository && <Changes repository={selection.repository} draft={draft} />}
 
       {isListed && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it.

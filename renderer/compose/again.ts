@@ -7,13 +7,15 @@ import { draftOf, inputOf } from './draft'
 export async function reviewAgain({ id, request, passes }: ReviewState): Promise<void> {
   const opened = await ask(host.reopenInputs({ review: id }))
   if (!request || !opened || opened.kind === 'model') return
-  const { agents, language, testCommand, ...settings } = draftOf(request)
+  const { agents, language, testCommand, only, exclude, ...settings } = draftOf(request)
   changeDraft({
     ...settings,
     ...inputOf(opened),
     agents,
     language,
     testCommand,
+    only,
+    exclude,
     usesProject: request.root !== undefined,
     // One that never began has nothing to compare with.
     previous: passes.length ? id : (request.previous ?? null),

@@ -13,6 +13,9 @@ export interface Draft {
   readonly selection: Selection | null
   /** For a repository; null for its files. A pull request's number is 0 until one is typed. */
   readonly target: GitTarget | null
+  /** As typed, with commas between: the paths to which a change is narrowed, and the globs to leave out. */
+  readonly only: string
+  readonly exclude: string
   readonly project: GrantedFolder | null
   readonly usesProject: boolean
   /** The review to compare with. */
@@ -38,6 +41,8 @@ export const NO_INPUT = {
   language: null,
   selection: null,
   target: null,
+  only: '',
+  exclude: '',
   project: null,
   usesProject: false,
   previous: null,
@@ -63,19 +68,33 @@ export function inputOf(opened: Exclude<Opened, { kind: 'model' }>): Partial<Dra
   return { ...NO_INPUT, ...chosen, text: file?.text ?? '', name: file?.name || null, project: opened.project ?? null }
 }
 
-export const hasInput = ({ text, selection, target }: Draft): boolean =>
-  selection ? !(target?.kind === 'pr' && target.number < 1) : text !== ''
+function isFilledIn(target: GitTarget | null): boolean {
+  if (target?.kind === 'pr') return target.number > 0
+  if (target?.kind === 'range') return target.range !== ''
+  return target?.kind !== 'commit' || target.rev !== ''
+}
+
+export const hasInput = ({ text, selection, target }: Draft): boolean => (selection ? isFilledIn(target) : text !== '')
 
 type Request = MethodArgument<'startReview'>
 
-function subjectOf({ text, name, selection, target }: Draft): Request['input'] {
+/** A comma within braces belongs to a glob. */
+function listIn(typed: string): string[] | undefined {
+  const items = typed.split(/,(?![^{]*\})/).flatMap((item) => item.trim() || [])
+  return items.length > 0 ? items : undefined
+}
+
+function subjectOf({ text, name, selection, target, only }: Draft): Request['input'] {
   if (!selection) return { kind: 'paste', text, name: name ?? undefined }
-  return target ? { kind: 'changes', grant: selection.grant, target } : { kind: 'files', grant: selection.grant }
+  return target
+    ? { kind: 'changes', grant: selection.grant, target, paths: listIn(only) }
+    : { kind: 'files', grant: selection.grant }
 }
 
 export const requestOf = (draft: Draft): Request => ({
   input: subjectOf(draft),
   project: draft.usesProject ? draft.project?.grant : undefined,
+  exclude: listIn(draft.exclude),
   previous: draft.previous ?? undefined,
   task: draft.task.trim() || undefined,
   domain: draft.domain === 'auto' ? undefined : draft.domain,
@@ -104,10 +123,13 @@ export const draftOf = ({
   trustModel,
   maxTime,
   test,
+  exclude,
 }: ReviewRequest): Draft => ({
   ...NO_INPUT,
   text: input.kind === 'paste' ? input.text : '',
   name: (input.kind === 'paste' && input.name) || null,
+  only: (input.kind === 'git' && input.paths?.join(', ')) || '',
+  exclude: exclude?.join(', ') ?? '',
   language: language ?? null,
   task: task ?? '',
   domain: domain ?? 'auto',

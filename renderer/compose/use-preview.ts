@@ -18,12 +18,28 @@ export interface PreviewState {
 export function usePreview(draft: Draft, isShown: boolean): PreviewState {
   const { text, name, language, selection, target, project, usesProject, domain, effort, passes, agents, revise } =
     draft
+  const { only, exclude } = draft
   const model = useApp(({ library }) => library?.inUse)
   const request = useMemo(() => {
-    const input = { text, name, language, selection, target, project, usesProject }
+    const input = { text, name, language, selection, target, only, exclude, project, usesProject }
     const relevant = { ...BLANK_DRAFT, ...input, domain, effort, passes, agents, revise }
     return hasInput(relevant) ? requestOf(relevant) : null
-  }, [text, name, language, selection, target, project, usesProject, domain, effort, passes, agents, revise])
+  }, [
+    text,
+    name,
+    language,
+    selection,
+    target,
+    only,
+    exclude,
+    project,
+    usesProject,
+    domain,
+    effort,
+    passes,
+    agents,
+    revise,
+  ])
   const [answer, setAnswer] = useState<{ request: unknown; subject: unknown; result: Result<Preview | null> }>()
   const subject = selection ? `${selection.grant} ${JSON.stringify(target)}` : name
 

@@ -8,13 +8,18 @@ const [Paste] = ReviewInput.options
 /** Stands for paths that the user chose. Only the host knows which. */
 const Grant = z.string()
 
-/** A request with no way to name a file: the host reads only what the user picks or drops, and supplies the model. */
+/** The host reads only what the user picks or drops, and supplies the model. `paths` only narrow a repository's change. */
 export const PageRequest = z.strictObject({
   ...ReviewRequest.omit({ model: true, test: true, root: true }).shape,
   input: z.discriminatedUnion('kind', [
     Paste,
     z.strictObject({ kind: z.literal('files'), grant: Grant }),
-    z.strictObject({ kind: z.literal('changes'), grant: Grant, target: GitTarget }),
+    z.strictObject({
+      kind: z.literal('changes'),
+      grant: Grant,
+      target: GitTarget,
+      paths: z.array(z.string()).optional(),
+    }),
   ]),
   project: Grant.optional(),
   /** Runs only if the user agrees in a dialog of the host's own. */
@@ -32,6 +37,8 @@ export interface Repository {
   readonly defaultBranch: string | null
   /** Local and remote, the latest first. */
   readonly branches: readonly string[]
+  /** The last few, the latest first. */
+  readonly commits: readonly { readonly id: string; readonly subject: string }[]
 }
 
 /** `folder` is for the user to read; the host never takes it back. */

@@ -112,6 +112,41 @@ test('a repository offers its changes, and says in place when there are none', a
   await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
 })
 
+test('a recent commit, a range, or a branch with its uncommitted work is chosen and narrowed', async ({
+  app,
+  window,
+}) => {
+  await useScriptedModel(window)
+  const { root, git, commit, write } = repository({ 'shop/cart.py': GOOD })
+  git('switch', '--create', 'discounts')
+  commit({ 'shop/cart.py': BAD }, 'Give a discount')
+  const first = git('rev-parse', 'HEAD').trim()
+  commit({ 'tax.py': 'RATE = 0.2\n' }, 'Add tax')
+  write({ 'draft.py': 'LATER = 1\n' })
+  await willPick(app, root)
+  await menu(app, 'open-repository')
+  const files = window.getByRole('list', { name: 'Will be read' }).getByRole('listitem')
+  await window.getByRole('radio', { name: 'Branch' }).check()
+  await window.getByLabel('With uncommitted work').check()
+  await expect(files).toHaveText([/^shop.cart.py/, /^tax.py/, /^draft.py/])
+  await window.getByLabel('Leave out').fill('{tax,vat}.py, *.md')
+  await expect(files).toHaveText([/^shop.cart.py/, /^draft.py/])
+  await window.getByLabel('Leave out').clear()
+
+  await window.getByRole('radio', { name: 'Commit', exact: true }).check()
+  await expect(files).toHaveText([/^tax.py/])
+  await window.getByLabel('Recent commits').selectOption('')
+  await window.getByLabel('Commit or range').fill('main..HEAD')
+  await expect(files).toHaveCount(2)
+  await window.getByLabel('Only in').fill('shop')
+  await expect(files).toHaveText([/^shop.cart.py/])
+  await window.getByLabel('Recent commits').selectOption(first)
+  await inspect(window, 'commit')
+  await button(window, 'Review').click()
+  await expect(title(window)).toHaveText(`${first.slice(0, 7)} Give a discount`)
+  await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
+})
+
 test('a pull request that has been fetched is reviewed by its number', async ({ app, window }) => {
   await useScriptedModel(window)
   const { root, git, commit } = repository({ 'cart.py': GOOD })

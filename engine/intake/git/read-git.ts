@@ -3,11 +3,13 @@ import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import type { Git } from '../../../platform/git/git'
 import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } from '../../../platform/git/repository'
+import { NothingToReview } from '../../../shared/errors'
 import type { ReviewInput } from '../../../shared/request'
 import { readDiff } from '../diff/read-diff'
 import type { Intake } from '../intake'
 import { sift } from '../skip'
 import { type Change, readChanges, renamed } from './changes'
+import { isAtOrUnder, pathsFromTop, refuseUnknown } from './narrowing'
 import { commitNamed, defaultBase, forkOf, messagesBetween, parentOf, refusal, sidesOf } from './revisions'
 import { readUncommitted } from './uncommitted'
 
@@ -15,14 +17,22 @@ import { readUncommitted } from './uncommitted'
 interface Scope {
   readonly git: Git
   readonly pathspecs: readonly string[]
+  /** The paths that the user gave, from the top. */
+  readonly named: readonly string[]
 }
 
-function intakeOf(
-  git: Git,
-  changes: readonly Change[],
-  names: Pick<Intake, 'title' | 'mode' | 'revision' | 'claim'> & { ifNone: string },
-): Intake {
-  if (changes.length === 0) throw refusal(names.ifNone)
+type Names = Pick<Intake, 'title' | 'mode' | 'revision' | 'claim'> & { readonly ifNone: string }
+
+async function intakeOf({ git, named }: Scope, changes: readonly Change[], names: Names): Promise<Intake> {
+  await refuseUnknown(
+    git.folder,
+    named,
+    changes.map(({ path }) => path),
+  )
+  if (changes.length === 0) {
+    const where = named.map((path) => path || '.').join(', ')
+    throw new NothingToReview(where ? `No changes in ${where}. Name other paths, or none.` : names.ifNone)
+  }
   return {
     title: names.title,
     mode: names.mode,
@@ -34,10 +44,9 @@ function intakeOf(
   }
 }
 
-type Names = Parameters<typeof intakeOf>[2]
-
-async function readBetween({ git, pathspecs }: Scope, base: string, head: string, names: Names): Promise<Intake> {
-  return intakeOf(git, await readChanges(git, { sides: [base, head], pathspecs }), {
+async function readBetween(scope: Scope, base: string, head: string, names: Names): Promise<Intake> {
+  const { git, pathspecs } = scope
+  return intakeOf(scope, await readChanges(git, { sides: [base, head], pathspecs }), {
     ...names,
     claim: names.claim ?? (await messagesBetween(git, base, head)),
     revision: { commit: head, base },
@@ -60,9 +69,10 @@ async function readBranch(scope: Scope, named: string | undefined): Promise<Inta
   })
 }
 
-async function readSince({ git, pathspecs }: Scope, named: string | undefined): Promise<Intake> {
+async function readSince(scope: Scope, named: string | undefined): Promise<Intake> {
+  const { git, pathspecs } = scope
   const { head, base, fork, name } = await branchAgainst(git, named)
-  return intakeOf(git, await readUncommitted(git, pathspecs, fork), {
+  return intakeOf(scope, await readUncommitted(git, pathspecs, fork), {
     title: `${name} and uncommitted changes since ${base}`,
     mode: 'branch-review',
     claim: await messagesBetween(git, fork, head),
@@ -95,7 +105,8 @@ async function readRange(scope: Scope, range: string): Promise<Intake> {
 /** Each entry of `git diff --raw -z`: the new side's mode and id, then the path. */
 const RAW_ENTRY = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g
 
-async function readStaged({ git: usual, pathspecs }: Scope, index: string | undefined): Promise<Intake> {
+async function readStaged(scope: Scope, index: string | undefined): Promise<Intake> {
+  const { git: usual, pathspecs } = scope
   // Git would take a missing index for an empty one, and so every file for deleted.
   if (index && !existsSync(resolve(usual.folder, index))) {
     throw refusal(`The index ${index} does not exist. Unset GIT_INDEX_FILE, or run the command again.`)
@@ -107,7 +118,7 @@ async function readStaged({ git: usual, pathspecs }: Scope, index: string | unde
     path,
     blob: mode.startsWith('100') ? id : null,
   }))
-  return intakeOf(git, await readChanges(git, { sides: ['--cached', commit], pathspecs }), {
+  return intakeOf(scope, await readChanges(git, { sides: ['--cached', commit], pathspecs }), {
     title: 'Staged changes',
     mode: 'local-review',
     revision: { commit, staged },
@@ -165,7 +176,7 @@ type GitInput = Omit<Extract<ReviewInput, { kind: 'git' }>, 'kind'>
 async function readScope(scope: Scope, { target, index }: GitInput, place: string): Promise<Intake> {
   switch (target.kind) {
     case 'local':
-      return intakeOf(scope.git, await readUncommitted(scope.git, scope.pathspecs), {
+      return intakeOf(scope, await readUncommitted(scope.git, scope.pathspecs), {
         title: 'Uncommitted changes',
         mode: 'local-review',
         ifNone: `No changes: everything in ${place} is committed. Review the branch, or the files themselves.`,
@@ -193,10 +204,13 @@ export async function readGit(input: GitInput, signal?: AbortSignal, root?: stri
   const real = root ? `${await realpath(root)}/` : ''
   const prefix = real.startsWith(`${git.folder}/`) ? real.slice(git.folder.length + 1) : ''
   const place = resolve(git.folder, prefix)
-  const intake = sift(await readScope({ git, pathspecs: prefix ? [`:(literal)${prefix}`] : [] }, input, place), 'found')
+  const named = await pathsFromTop(input.paths ?? [], cwd, git.folder, place)
+  const places = named.length > 0 ? named : [prefix.slice(0, -1)]
+  const pathspecs = places.includes('') ? [] : places.map((path) => `:(literal)${path}`)
+  const intake = sift(await readScope({ git, pathspecs, named }, input, place), 'found')
   const within = <T extends Change>(changes: readonly T[]) =>
     changes
-      .filter(({ path }) => path.startsWith(prefix))
+      .filter(({ path }) => path.startsWith(prefix) && places.some((one) => isAtOrUnder(path, one)))
       .map((one) => renamed(one, (path) => path.slice(prefix.length)))
   return { ...intake, root: place, prefix, files: within(intake.files), skipped: within(intake.skipped) }
 }

@@ -122,7 +122,7 @@ export class Inputs {
     const chosen = this.#selections.redeem(asked.grant)
     const { paths, folder, onlyFolder } = chosen
     const input: ReviewInput =
-      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(chosen, asked.target)
+      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(chosen, asked.target, asked.paths)
     const test = command ? { command, cwd: root ?? onlyFolder ?? folder, seconds: TEST_SECONDS } : undefined
     return { ...settings, input, root, test }
   }
@@ -156,7 +156,7 @@ export class Inputs {
 
 type Contents = Partial<Pick<Selection, 'file' | 'repository'>> & { readonly isFolder?: boolean }
 
-function changesIn({ onlyFolder: cwd, isRepository }: Chosen, target: GitTarget): ReviewInput {
+function changesIn({ onlyFolder: cwd, isRepository }: Chosen, target: GitTarget, paths?: string[]): ReviewInput {
   if (!cwd || !isRepository) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')
-  return { kind: 'git', cwd, target }
+  return { kind: 'git', cwd, target, paths }
 }

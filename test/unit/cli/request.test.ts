@@ -15,7 +15,8 @@ async function planOf(args, options) {
 
 test.each([
   [['--local', '--staged'], '', /cannot be used with/],
-  [['a.py', '--pr', '3'], '', /either files or --pr/],
+  [['-', '--pr', '3'], '', /either - or --pr/],
+  [['--commit', 'HEAD', '--since', 'main'], '', /cannot be used with/],
   [['--pr', '0'], '', /number, from 1/],
   [['a.py', '--root', 'gone'], '', /gone is not a folder/],
   [['a.py', '--dry-run', '--format', 'sarif'], '', /text or json/],

@@ -121,10 +121,16 @@ test('SARIF is valid, with rules, levels, encoded paths and fixes', () => {
 
 test('an incomplete review does not look clean in SARIF or Markdown', () => {
   const state = { ...base, findings: {}, verdict: 'INCOMPLETE', incomplete: ['A reviewer failed.'] }
-  expect(validSarif(state).invocations[0]).toEqual({
-    executionSuccessful: false,
-    toolExecutionNotifications: [{ level: 'error', message: { text: 'A reviewer failed.' } }],
+  expect(validSarif(state)).toMatchObject({
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: [{ level: 'warning', message: { text: 'A reviewer failed.' } }],
+      },
+    ],
+    properties: { verdict: 'INCOMPLETE' },
   })
+  expect(validSarif({ ...state, ending: { kind: 'failed' } }).invocations[0].executionSuccessful).toBe(false)
   expect(EXPORTS.markdown(state)).toMatch(/INCOMPLETE.*A reviewer failed/s)
 })
 
