@@ -6,6 +6,7 @@ import { doctorCommand } from './doctor-command'
 import { failureStatus, WRONG_USE } from './exit-status'
 import { askCommand, dismissCommand } from './finding-commands'
 import { historyCommand } from './history-command'
+import { hookCommand } from './hook/command'
 import { mcpCommand } from './mcp/command'
 import { modelsCommand } from './models-command'
 import { reviewCommand } from './review-command'
@@ -19,6 +20,7 @@ const COMMANDS = [
   historyCommand,
   askCommand,
   dismissCommand,
+  hookCommand,
   mcpCommand,
   modelsCommand,
   doctorCommand,

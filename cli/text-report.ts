@@ -24,7 +24,7 @@ const prose = (text: string, { columns }: Look, margin = '  ') => wrapped(text, 
 
 const quoted = (code: string, margin: string) => printable(code).replace(/^/gm, margin)
 
-function describeFinding(finding: ResultFinding, number: number, look: Look): string {
+export function describeFinding(finding: ResultFinding, number: number, look: Look): string {
   const { paint } = look
   const { tier, title, line, quote, removed, description, suggestion, verification, votes, fixed, reports, rule } =
     finding

@@ -7,13 +7,14 @@ import { analysers } from './analysers'
 import { app } from './app'
 import { type Bench, CannotRun, DECIMALS, type Figure } from './bench'
 import { growth } from './growth'
+import { hook } from './hook'
 import { planning } from './planning'
 import { projection } from './projection'
 import { race } from './race'
 import { refusals } from './refusals'
 import { window } from './window'
 
-const BENCHES: Record<string, Bench> = { planning, analysers, refusals, growth, window, race, app, projection }
+const BENCHES: Record<string, Bench> = { planning, analysers, hook, refusals, growth, window, race, app, projection }
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[benches...]', 'all by default').choices(Object.keys(BENCHES)))
