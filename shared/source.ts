@@ -44,8 +44,13 @@ export const SourceFile = z.object({
   language: z.string(),
   domain: Domain,
   kind: z.enum(['code', 'prose']),
-  /** For Swift: the oldest version of each system that the nearest manifest builds for, if it names any. */
-  targets: z.object({ iOS: z.string().optional(), macOS: z.string().optional() }).optional(),
+  /**
+   * For Swift: the oldest version of each system that the nearest manifest builds for, and `newestIOS` if its targets
+   * differ. Empty in a project that names none, and absent outside any project.
+   */
+  targets: z
+    .object({ iOS: z.string().optional(), newestIOS: z.string().optional(), macOS: z.string().optional() })
+    .optional(),
   /** Where it was read from, if edits can be written back there: an absolute path, and its byte order mark. */
   disk: z.object({ path: z.string(), mark: z.enum(['utf-8', 'utf-16le', 'utf-16be']).nullable() }).optional(),
 })

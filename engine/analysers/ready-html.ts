@@ -7,6 +7,8 @@ export const isReadyHtml = (value: string): boolean =>
 
 const VISITORS_TEXT =
   /\blocation\b|searchParams|\bdocument\.(cookie|referrer|URL)|\.value\b|\.val\(\)|user|comment|author|\bquery\b|\bbio\b/i
+/** A quoted key or label names no variable, and an id or a count holds no markup. */
+const NOT_TEXT = /'[^']*'|"[^"]*"|[\w.]*(Id|_id|\.id|Count|_count)\b/g
 
 /** Pages mostly build markup from their own labels and numbers, so a whole file must show a sign of someone else's text. */
-export const isVisitorsText = (value: string): boolean => VISITORS_TEXT.test(value)
+export const isVisitorsText = (value: string): boolean => VISITORS_TEXT.test(value.replace(NOT_TEXT, ''))

@@ -48,7 +48,9 @@ function variablesOf({ language, text }: Subject, missing: readonly Defect[]): M
 }
 
 function isProvided(name: string, { language, text }: Subject): boolean {
-  if (language === 'python') return PYTHON_GLOBALS.has(name)
+  // Programs install their translation function among the built-ins, under a short name.
+  const translates = () => /^(\w|\w?_|TT|tr)$/.test(name) && new RegExp(`(?<![\\w.])${name}\\(\\s*["']`).test(text)
+  if (language === 'python') return PYTHON_GLOBALS.has(name) || translates()
   const word = `(?<![\\w$])${name.replaceAll('$', '\\$')}(?![\\w$])`
   const declared = new RegExp(`(/\\*\\s*globals?\\b[^*]*|typeof |\\b(window|globalThis|global|self)\\.)${word}`)
   return SCRIPT_GLOBALS.has(name) || declared.test(text)

@@ -8,16 +8,18 @@ import type { SourceFile } from '../../shared/source'
 /** The project file of a large app runs to several megabytes. */
 const MAX_MANIFEST_BYTES = 16 * 1024 * 1024
 const XCODE = '*.xcodeproj'
+/** Xcode, SwiftPM, Tuist and XcodeGen. */
+const APPLE_PROJECT = /\.(xcodeproj|xcworkspace)$|^((Package|Project)\.swift|project\.yml)$/
 
-type Finder = (text: string) => string | undefined
+/** Every value that a manifest gives, oldest first. */
+type Finder = (text: string) => string[]
 
-/** Targets may differ, and the code has to run on the oldest. */
-const lowest =
+const versions =
   (pattern: RegExp): Finder =>
   (text) =>
-    [...text.matchAll(pattern)]
-      .map(([, version = '']) => version.replaceAll('_', '.').trim())
-      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))[0]
+    uniq([...text.matchAll(pattern)].map(([, version = '']) => version.replaceAll('_', '.').trim())).sort((a, b) =>
+      a.localeCompare(b, 'en', { numeric: true }),
+    )
 
 const Needs = z.object({ react: z.string().optional() }).optional()
 const Manifest = z.object({ dependencies: Needs, peerDependencies: Needs, devDependencies: Needs })
@@ -26,64 +28,72 @@ const reactVersion: Finder = (text) => {
   try {
     const { dependencies, peerDependencies, devDependencies } = Manifest.parse(JSON.parse(text))
     return [dependencies, peerDependencies, devDependencies]
-      .map((needs) => needs?.react)
-      .find((range) => range && /^[~^<>= ]*\d[\w.~^<>=|* -]{0,60}$/.test(range))
+      .flatMap((needs) => needs?.react ?? [])
+      .filter((range) => /^[~^<>= ]*\d[\w.~^<>=|* -]{0,60}$/.test(range))
+      .slice(0, 1)
   } catch {
-    return undefined
+    return []
   }
 }
 
-const pythonRequires = lowest(/^[ \t]*python_requires *= *["']?([~<>=!]=? ?\d[\d.*~<>=!, ]{0,40}(?<=[\d*]))/gm)
+const pythonRequires = versions(/^[ \t]*python_requires *= *["']?([~<>=!]=? ?\d[\d.*~<>=!, ]{0,40}(?<=[\d*]))/gm)
 
 /** Within a folder, the first file that gives a value wins. */
 const FACTS: Readonly<Record<string, readonly (readonly [file: string, find: Finder])[]>> = {
   'iOS deployment target': [
-    [XCODE, lowest(/\bIPHONEOS_DEPLOYMENT_TARGET = "?(\d[\d.]{0,8})/g)],
-    ['Package.swift', lowest(/^(?![ \t]*\/\/).{0,200}?\.iOS\( ?(?:\.v|")(\d[\d._]{0,8})/gm)],
-    ['Podfile', lowest(/^[ \t]*platform :ios, *["'](\d[\d.]{0,8})/gm)],
+    [XCODE, versions(/\bIPHONEOS_DEPLOYMENT_TARGET = "?(\d[\d.]{0,8})/g)],
+    ['Package.swift', versions(/^(?![ \t]*\/\/).{0,200}?\.iOS\( ?(?:\.v|")(\d[\d._]{0,8})/gm)],
+    ['Podfile', versions(/^[ \t]*platform :ios, *["'](\d[\d.]{0,8})/gm)],
   ],
   'macOS deployment target': [
-    [XCODE, lowest(/\bMACOSX_DEPLOYMENT_TARGET = "?(\d[\d.]{0,8})/g)],
-    ['Package.swift', lowest(/^(?![ \t]*\/\/).{0,200}?\.macOS\( ?(?:\.v|")(\d[\d._]{0,8})/gm)],
-    ['Podfile', lowest(/^[ \t]*platform :(?:osx|macos), *["'](\d[\d.]{0,8})/gm)],
+    [XCODE, versions(/\bMACOSX_DEPLOYMENT_TARGET = "?(\d[\d.]{0,8})/g)],
+    ['Package.swift', versions(/^(?![ \t]*\/\/).{0,200}?\.macOS\( ?(?:\.v|")(\d[\d._]{0,8})/gm)],
+    ['Podfile', versions(/^[ \t]*platform :(?:osx|macos), *["'](\d[\d.]{0,8})/gm)],
   ],
   'Swift version': [
-    [XCODE, lowest(/\bSWIFT_VERSION = "?(\d[\d.]{0,8})/g)],
-    ['Package.swift', lowest(/swiftLanguage(?:Modes|Versions): *\[ ?\.v(\d[\d_]{0,8})/g)],
-    ['Package.swift', lowest(/swift-tools-version: *(\d[\d.]{0,8})/g)],
-    ['Podfile', lowest(/SWIFT_VERSION["']\] *= *["'](\d[\d.]{0,8})/g)],
-    ['.swift-version', lowest(/^(\d[\d.]{0,8})/gm)],
+    [XCODE, versions(/\bSWIFT_VERSION = "?(\d[\d.]{0,8})/g)],
+    ['Package.swift', versions(/swiftLanguage(?:Modes|Versions): *\[ ?\.v(\d[\d_]{0,8})/g)],
+    ['Package.swift', versions(/swift-tools-version: *(\d[\d.]{0,8})/g)],
+    ['Podfile', versions(/SWIFT_VERSION["']\] *= *["'](\d[\d.]{0,8})/g)],
+    ['.swift-version', versions(/^(\d[\d.]{0,8})/gm)],
   ],
   'Python version': [
-    ['pyproject.toml', lowest(/^(?:requires-)?python *= *["']([\d.*~^<>=!, ]{1,40})["']/gm)],
+    ['pyproject.toml', versions(/^(?:requires-)?python *= *["']([\d.*~^<>=!, ]{1,40})["']/gm)],
     ['setup.cfg', pythonRequires],
     ['setup.py', pythonRequires],
-    ['.python-version', lowest(/^(\d[\d.]{0,8})/gm)],
-    ['Pipfile', lowest(/^python_version *= *["'](\d[\d.]{0,8})/gm)],
-    ['.tool-versions', lowest(/^python +(\d[\d.]{0,8})/gm)],
+    ['.python-version', versions(/^(\d[\d.]{0,8})/gm)],
+    ['Pipfile', versions(/^python_version *= *["'](\d[\d.]{0,8})/gm)],
+    ['.tool-versions', versions(/^python +(\d[\d.]{0,8})/gm)],
   ],
-  'Go version': [['go.mod', lowest(/^go +(\d[\d.]{0,8})/gm)]],
+  'Go version': [['go.mod', versions(/^go +(\d[\d.]{0,8})/gm)]],
   'React version': [['package.json', reactVersion]],
 }
 
 interface Fact {
+  /** Targets may differ, and shared code has to run on the oldest. */
   readonly value: string
+  readonly newest?: string
   readonly sentence: string
+}
+
+async function namesIn(root: string, folder: string): Promise<string[]> {
+  const place = await pathInside(root, folder)
+  return place ? (await readdir(place).catch((): string[] => [])).sort() : []
 }
 
 /** The folder's own facts, by subject. */
 async function factsIn(root: string, folder: string): Promise<Map<string, Fact>> {
-  const place = await pathInside(root, folder)
-  const names = place ? (await readdir(place).catch((): string[] => [])).sort() : []
+  const names = await namesIn(root, folder)
   const xcode = names.find((name) => name.endsWith('.xcodeproj') && name !== 'Pods.xcodeproj')
   const facts = new Map<string, Fact>()
   for (const [subject, sources] of Object.entries(FACTS)) {
     for (const [file, find] of sources) {
       if (file === XCODE ? !xcode : !names.includes(file)) continue
       const source = posix.join(folder, file === XCODE ? `${xcode}/project.pbxproj` : file)
-      const value = find((await readInside(root, source, MAX_MANIFEST_BYTES))?.text ?? '')
+      const [value, ...newer] = find((await readInside(root, source, MAX_MANIFEST_BYTES))?.text ?? '')
       if (!value) continue
-      facts.set(subject, { value, sentence: `The ${subject}${folder && ` under ${folder}/`} is ${value} (${source}).` })
+      const sentence = `The ${subject}${folder && ` under ${folder}/`} is ${value} (${source}).`
+      facts.set(subject, { value, newest: newer.at(-1), sentence })
       break
     }
   }
@@ -104,12 +114,16 @@ export async function readFacts(root: string, chains: readonly (readonly string[
 /** Gives the deployment targets for a chain of folders. They come from one manifest, as a package may leave iOS out. */
 export function targetsReader(root: string): (chain: readonly string[]) => Promise<SourceFile['targets']> {
   const read = memoize((folder: string) => factsIn(root, folder))
+  const isProject = memoize(async (folder: string) =>
+    (await namesIn(root, folder)).some((name) => APPLE_PROJECT.test(name)),
+  )
   return async (chain) => {
     for (const folder of chain.toReversed()) {
       const facts = await read(folder)
       const [iOS, macOS] = ['iOS', 'macOS'].map((system) => facts.get(`${system} deployment target`)?.value)
-      if (iOS || macOS) return { ...(iOS && { iOS }), ...(macOS && { macOS }) }
+      const newestIOS = facts.get('iOS deployment target')?.newest
+      if (iOS || macOS) return { ...(iOS && { iOS }), ...(newestIOS && { newestIOS }), ...(macOS && { macOS }) }
     }
-    return undefined
+    return (await Promise.all(chain.map((folder) => isProject(folder)))).includes(true) ? {} : undefined
   }
 }

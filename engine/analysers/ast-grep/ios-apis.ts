@@ -80,6 +80,9 @@ const isFallback = (node: SgNode) =>
 const oldestIos = (node: SgNode, { targets }: Subject) =>
   targets?.iOS ? Math.max(Number.parseInt(targets.iOS, 10), guaranteedVersion(node)) : undefined
 
+/** Which of a project's targets builds a file is not known, so it may be the newest. 0 outside a project. */
+const newestTarget = ({ targets }: Subject) => Number.parseInt(targets?.newestIOS ?? targets?.iOS ?? '0', 10)
+
 const isInDeprecated = (node: SgNode) =>
   node.ancestors().some((around) => /@available\([^)]*\b(deprecated|obsoleted)\b/.test(modifiersOf(around)))
 
@@ -106,7 +109,7 @@ function deprecatedUses(root: SgNode, subject: Subject): Hit[] {
     // Any type may have a member of the same name.
     if (entry.member) return { span: { from, to }, advice: { ...advice, ...NIT, certain: false } }
     // In a project it still works, and the compiler says when it is time to move.
-    return { span: { from, to }, advice: { ...advice, ...(subject.whole && NIT) } }
+    return { span: { from, to }, advice: { ...advice, ...(subject.whole && subject.targets && NIT) } }
   })
 }
 
@@ -141,17 +144,13 @@ export const IOS_API_RULES: readonly Rule[] = [
         .filter(
           (name) =>
             (IOS_26_NAMES.has(name.text()) || isGlassButtonStyle(name)) &&
-            (oldestIos(name, subject) ?? guaranteedVersion(name)) < 26 &&
+            Math.max(newestTarget(subject), guaranteedVersion(name)) < 26 &&
             runsOnIos(name, subject),
         )
         .filter((name) => !isBackport(name, subject))
         .map((name) => ({
           ...hitAt(name),
-          advice: {
-            title: `\`${name.text()}\` needs iOS 26 and has no availability check`,
-            // A project that builds has a backport or a newer target for this file, and one that does not is told so.
-            ...(subject.whole && NIT),
-          },
+          advice: { title: `\`${name.text()}\` needs iOS 26 and has no availability check` },
         })),
   },
 ]

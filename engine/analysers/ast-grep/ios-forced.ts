@@ -89,7 +89,9 @@ function operandOf(expression: SgNode | null): string {
 function startsEmpty(element: string, text: string): boolean {
   const collection = /^(?:self\.)?(\w+)\./.exec(element)?.[1]
   const declaredEmpty = `\\bvar ${collection}\\b[^=\\n]*= *(\\[\\]|\\[[\\w.]+\\]\\(\\))`
-  return collection !== undefined && ELEMENT.test(element) && new RegExp(declaredEmpty).test(text)
+  // What is searched for was mostly taken from the collection.
+  const isSearch = /\((of|where):|\{/.test(element)
+  return collection !== undefined && ELEMENT.test(element) && !isSearch && new RegExp(declaredEmpty).test(text)
 }
 
 function forceUnwraps(root: SgNode, subject: Subject): Hit[] {

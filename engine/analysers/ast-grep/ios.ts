@@ -48,10 +48,20 @@ function closuresOf(call: SgNode): SgNode[] {
   return [...labelled, ...(suffix?.children() ?? [])].filter((node) => isKind(node, 'lambda_literal'))
 }
 
+/** A subscription that nothing stores is cancelled at once, and lets go of its closure. */
+function isDroppedSubscription(call: SgNode): boolean {
+  const holder = call.ancestors().find((around) => !isKind(around, 'await_expression', 'try_expression'))
+  const isReturned =
+    isKind(holder?.parent(), 'function_body', 'computed_property') &&
+    /Cancellable/.test(textOf(holder?.parent()?.parent()))
+  return textOf(calledName(call)) === 'sink' && isKind(holder, 'statements') && !isReturned
+}
+
 function keptClosures(root: SgNode): SgNode[] {
   const passed = allOf(root, 'call_expression')
     .filter((call) => KEEPS_CLOSURE.test(textOf(calledName(call))))
     .filter((call) => !/repeats:\s*false/.test(textOf(childOf(childOf(call, 'call_suffix'), 'value_arguments'))))
+    .filter((call) => !isDroppedSubscription(call))
     .flatMap(closuresOf)
   const stored = allOf(root, 'assignment').flatMap((assignment) => {
     const closure = childOf(assignment, 'lambda_literal')

@@ -44,9 +44,11 @@ function isLeftOut(node: SgNode, text: string, build: Build): boolean {
 
 /** Imports that no iOS build has, unless an `#if` hides them. */
 const NOT_IOS = /^import (AppKit|Cocoa|WatchKit|Vapor|Hummingbird|Glibc)\b/m
+/** A folder or file that is named for the target that builds it. */
+const OTHER_PLATFORM = /(tv|mac|watch|vision)OS(\/|\.swift$)/
 
-export function runsOnIos(node: SgNode, { text, targets }: Subject): boolean {
-  if (targets && !targets.iOS) return false
+export function runsOnIos(node: SgNode, { path, text, targets }: Subject): boolean {
+  if ((targets && !targets.iOS) || OTHER_PLATFORM.test(path)) return false
   const foreign = NOT_IOS.exec(text)
   if (foreign && !/^[ \t]*#if\b/m.test(text.slice(0, foreign.index))) return false
   const isUnavailable = (around: SgNode) => /@available\(iOS,\s*unavailable/.test(modifiersOf(around))

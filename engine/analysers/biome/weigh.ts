@@ -86,6 +86,12 @@ export const weighListKey: Weigh = ({ code, around }) => {
     .find((node) => !isKind(node, 'parenthesized_expression', 'ternary_expression', 'binary_expression'))
   // A written-out array is never reordered, and is often a table of parts and no list at all.
   if (isKind(holder, 'array')) return NIT
+  // Placeholders ignore their item, so they are alike in any order.
+  if (
+    /^(\(\s*\)|\(?\s*_\w*\b[^=]*)\s*=>/.test(textOf(around(...FUNCTIONS))) &&
+    !/\w\[\w+\]/.test(textOf(around(...FUNCTIONS)))
+  )
+    return NIT
   if (!holder || !isKind(holder, 'variable_declarator')) return {}
   // A part that is built first and placed inside the item needs no key of its own.
   const name = escapeRegExp(textOf(fieldOf(holder, 'name')))
@@ -96,15 +102,22 @@ export const weighNestedComponent: Weigh = ({ around }) => {
   const definition = around('variable_declarator', 'pair', ...FUNCTIONS)
   if (!definition || allOf(definition, ...ELEMENTS).length === 0) return null
   const hasStateToLose = /\buse(State|Reducer|Ref|Effect)\b|\bchildren\b|<\w*(input|textarea|select|field)\b/i
-  return hasStateToLose.test(definition.text()) ? {} : NIT
+  // A library's slot, as in `components={{ Cell }}`, is given the library's own markup as children.
+  const own =
+    isKind(definition, 'pair') || isKind(definition.parent(), 'pair')
+      ? definition.text().replaceAll('children', '')
+      : definition.text()
+  return hasStateToLose.test(own) ? {} : NIT
 }
 
 export const weighClick: Weigh = ({ code, around }) => {
   if (/onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/.test(code)) return null
-  // A backdrop or wrapper repeats what a real control offers, and the keys of a list are handled by the list.
+  // A backdrop, a wrapper or click-to-copy repeats what is on offer anyway, and a list handles its items' keys.
   const hasOtherWay =
     /^<[^>]*\basChild\b/.test(textOf(around(...ELEMENTS)?.parent())) ||
-    /backdrop|overlay|modal|^<dialog|\.focus\(\)|tabIndex=\{-1\}|role=.(option|menuitem)/i.test(code) ||
+    /backdrop|overlay|modal|^<dialog|\.focus\(\)|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i.test(
+      code,
+    ) ||
     /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(around(...ELEMENTS)))
   return hasOtherWay ? { ...NIT, certain: false } : {}
 }

@@ -2,8 +2,8 @@ import type { Domain } from '../../../shared/request'
 import type { Rule } from '../rule'
 import type { PythonSite } from './site'
 import {
-  unlessLiteral,
   weighBareExcept,
+  weighEval,
   weighFinallyExit,
   weighLoopClosure,
   weighMutableDefault,
@@ -35,7 +35,7 @@ const runsText = (name: string): RuffRule => ({
   title: `${name}() runs text as code`,
   why: 'Whoever controls the text can run any code with the rights of this program.',
   how: 'Parse the data with json.loads or ast.literal_eval, or look the action up in a table.',
-  weigh: unlessLiteral,
+  weigh: weighEval,
 })
 
 const unsafeLoad = (name: string, how: string): RuffRule => ({

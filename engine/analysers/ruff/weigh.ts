@@ -35,7 +35,8 @@ export const weighOpenFile: Weigh = (site) => {
   const unclosed = site.whole && !isWritten ? NIT : {}
   if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : unclosed
   const { scope } = site
-  const handedOn = /finally:[\s\S]*NAME\.close\(|with\s+(\w+\()?NAME|(return|yield)\s+NAME\s*$|enter_context\(NAME/m
+  const handedOn =
+    /finally:[\s\S]*NAME\.close\(|with\s+(\w+\()?NAME|(return|yield)\s+NAME\s*$|enter_context\(NAME|NAME\.fileno\(/m
   if (uses(scope, name, handedOn)) return null
   return uses(scope, name, /NAME\.close\b/)
     ? { ...(site.whole && NIT), title: 'File stays open if an error comes before close()' }
@@ -62,7 +63,7 @@ const AMBIGUOUS = /(?<!\bawait [\w.]*)\b(write|send|put|post)\(/g
 export const weighSwallowed: Weigh = ({ handler: { guarded, body }, whole }) =>
   MUST_NOT_FAIL_UNSEEN.test(whole ? guarded.replace(AMBIGUOUS, '(') : guarded) &&
   !EXPLAINED.test(body) &&
-  !/#.*\b(best.effort|optional|ignore)/i.test(guarded)
+  !/cache|#.*\b(best.effort|optional|ignore)/i.test(guarded)
     ? {}
     : NIT
 
@@ -120,12 +121,28 @@ const FILLS_A_VALUE = /([=<>]|\b(LIKE|IN|VALUES))\s*\(?\s*('?%?\{|'%s|%[sd]|'?%?
 const NAMES_A_PART = /table|column|\bcols?\b|fields|schema|placeholder|clause|\.keys\(/i
 const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|argv|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
 
+const TEXT = /("[^"\n]*"|'[^'\n]*')/.source
+const OWN_VALUE = new RegExp(`^(${TEXT}( if .* else ${TEXT})?|\\d+|[\\w.]*(?<![a-z])(int|float)\\([^()]*\\))$`)
+
+/** A variable that the function only ever sets to a literal or a number. */
+function isOwnChoice(site: PythonSite, name: string): boolean {
+  const lines = site.scope.split('\n').map((line) => line.trim())
+  const bindings = lines.filter((line) =>
+    uses(line, name, /^[\w, ]*NAME[\w, ]*(:[^=]+)?\+?=(?!=)|\bfor\b.*NAME.* in |\bas NAME|NAME\s*:=/),
+  )
+  const values = bindings.map((line) => line.replace(/^\w+\s*\+?=\s*/, ''))
+  // A parameter keeps what its caller gave unless it is converted.
+  const isParameter = uses(site.function?.signature ?? '', name, /NAME/)
+  return values.every((value) => OWN_VALUE.test(value)) && values.some((value) => !isParameter || value.endsWith(')'))
+}
+
 export const weighSql: Weigh = (site) => {
   const { code, scope } = site
   const isHarmless = (value: string) =>
     /^(\w+\.)*_?[A-Z][A-Z\d_]*$|^(int|float|len)\(/.test(value) ||
     PLACEHOLDER_LIST.test(value) ||
     uses(scope, value, ASSIGNED_PLACEHOLDERS) ||
+    isOwnChoice(site, value) ||
     uses(scope, value, /if\s+NAME\s+not\s+in\s|NAME\s*=\s*_?[A-Z][A-Z\d_]*(\[|\.get\()/)
   const values = interpolated(code)
   const open = values.filter((value) => !isHarmless(value))
@@ -150,10 +167,18 @@ export const weighSql: Weigh = (site) => {
 }
 
 /** A call whose argument is a plain literal, or a constant that is set to one, takes nothing from outside. */
-export const unlessLiteral: Weigh = ({ text, span }) => {
+const unlessLiteral: Weigh = ({ text, span }) => {
   const [call, constant] =
     /^[\w.]+\(\s*(?:"[^"\n]*"|'[^'\n]*'|(_?[A-Z][A-Z\d_]+))\s*[,)]/.exec(text.slice(span.from, span.from + 500)) ?? []
   return call && (!constant || uses(text, constant, /^NAME\s*=\s*\(?\s*r?("""|'''|(["']).*\2\s*$)/m)) ? null : {}
+}
+
+/** Compiling the text first, to run it in a namespace of its own, is what a formula or plug-in engine does on purpose. */
+export const weighEval: Weigh = (site) => {
+  const code = /^\w+\(\s*(\w+)\s*,/.exec(site.text.slice(site.span.from, site.span.from + 500))?.[1]
+  const isEngine =
+    site.whole && code && uses(site.scope, code, /NAME\s*=\s*compile\(/) && !OUTSIDE_DATA.test(site.scope)
+  return isEngine ? NIT : unlessLiteral(site)
 }
 
 /** Running a command that was given whole is what a task runner is for. The harm is in pasting values into one. */

@@ -194,17 +194,17 @@ rule('observed-object-owned', 'swift', {
 const method = (body, type = 'class') => `${type} A {\nvar done: (() -> Void)?\nfunc f() { ${body} }\n}`
 rule('strong-self', 'swift', {
   finds: [
-    'p.sink(receiveValue: { self.a = $0 })',
+    'kept = p.sink(receiveValue: { self.a = $0 })',
     't = Timer.scheduledTimer(withTimeInterval: 1, repeats: true) { [self] _ in g() }',
     'center.addObserver(forName: n, object: nil, queue: nil) { _ in self.g() }',
     'done = { self.g() }',
   ].map((body) => method(body)),
   leaves: [
-    method('p.sink { self.g() }', 'struct'),
+    method('kept = p.sink { self.g() }', 'struct'),
     ...[
-      'p.sink { [weak self] _ in self?.g() }',
-      'p.sink { [unowned self] _ in self.g() }',
-      'p.sink { print($0) }',
+      'kept = p.sink { [weak self] _ in self?.g() }',
+      'kept = p.sink { [unowned self] _ in self.g() }',
+      'kept = p.sink { print($0) }',
       'a.map { self.g($0) }',
       'Timer.scheduledTimer(withTimeInterval: 1, repeats: false) { _ in self.g() }',
     ].map((body) => method(body)),

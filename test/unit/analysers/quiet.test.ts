@@ -86,6 +86,11 @@ test.each([
   ['import { useEffect } from "react"\nfunction A({ seed }) { useEffect(() => { f(seed) }, []) }', 'NIT'],
   ['import { useEffect } from "react"\nfunction A({ postId }) { useEffect(() => { f(postId) }, []) }', 'SUGGESTION'],
   ['$("#a").html($row)', ''],
+  ['node.innerHTML = "<a href=" + page("user", row.user_id) + ">"', 'NIT'],
+  ['node.innerHTML = "<b>" + params.searchParams.get("id")', 'BLOCKER'],
+  ['const a = rows.map((_row, at) => <Skeleton width={at} />)', 'NIT'],
+  ['const a = rows.map((_row, at) => <Row name={names[at]} />)', 'SUGGESTION'],
+  ['const a = <li onClick={() => navigator.clipboard.writeText(host)}>{host}</li>', 'NIT'],
 ])('in a whole file, %j is %j', async (text, tier) => {
   expect((await analyse('a.js', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
 })
@@ -107,6 +112,14 @@ test.each([
   ['def f(g):\n  try:\n    g()\n  finally:\n    return 1', 'SUGGESTION'],
   ['def f(g):\n  try:\n    g()\n  except Exception as e:\n    print(e)\n  finally:\n    return 1', 'NIT'],
   ['eval(input())', 'BLOCKER'],
+  ['def f(text):\n  code = compile(text, "", "eval")\n  return eval(code, {})', 'NIT'],
+  ['def f(request):\n  code = compile(request.body, "", "eval")\n  return eval(code, {})', 'BLOCKER'],
+  ['def f(db, key):\n  key = int(key)\n  db.run(f"DELETE FROM t WHERE id = {key}")', ''],
+  ['def f(db, key):\n  if not key:\n    key = "a"\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
+  ['def f(db, request):\n  by = "a" if request.new else "b"\n  db.run(f"SELECT a FROM t ORDER BY {by}")', ''],
+  ['def f(db, request):\n  by = "a"\n  by += request.by\n  db.run(f"SELECT a FROM t ORDER BY {by}")', 'BLOCKER'],
+  ['def f(cache, db):\n  try:\n    cache.save()\n  except:\n    pass', 'NIT'],
+  ['def f(p, redirect):\n  a = open(p, "a")\n  redirect(a.fileno())', ''],
 ])('in a whole Python file, %j is %j', async (text, tier) => {
   expect((await analyse('a.py', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
 })

@@ -45,7 +45,7 @@ test.each([
   [inFunction('open(URL(string: "https://a.example/\\(id)")!, id)\nuse(Int(year)!)'), 'NIT'],
   [inFunction('try! context.save()'), 'SUGGESTION'],
   ['final class Box: @unchecked Sendable { var isDone = false }', 'NIT'],
-  ['let scale = UIScreen.main.scale', 'NIT'],
+  ['let scale = UIScreen.main.scale', 'SUGGESTION'],
 ])('in a whole file, %j is a %s', async (text, tier) => expect(new Set(await tiersIn(text))).toEqual(new Set([tier])))
 
 test.each([
@@ -71,7 +71,7 @@ test('a new or deprecated API is a suggestion in a paste, which no compiler has 
 })
 
 test('a singleton may be kept alive by its closures', async () => {
-  const type = (member) => `class A {\n${member}\nfunc f() { events.sink { _ in self.g() } }\n}`
+  const type = (member) => `class A {\n${member}\nfunc f() { kept = events.sink { _ in self.g() } }\n}`
   expect(await tiersIn(type('let name = ""'))).toEqual(['SUGGESTION'])
   expect(await tiersIn(type('static let shared = A()'))).toEqual([])
 })
@@ -81,6 +81,19 @@ test('a value of unknown origin, or a renamed modifier, is raised in a paste alo
   expect(await tiersIn('window!.show()\nA().foregroundColor(.red)', { whole: false })).toEqual(['SUGGESTION', 'NIT'])
 })
 
+test('a subscription holds its owner only if it is kept', async () => {
+  const owner = (code) => `class A {\nfunc f() async {\n${code}\ng()\n}\n}`
+  expect(await tiersIn(owner('await ticks?.sink { self.g() }'))).toEqual([])
+  expect(await tiersIn(owner('ticks.sink { self.g() }.store(in: &all)'))).toEqual(['SUGGESTION'])
+  expect(await tiersIn(owner('kept = ticks.sink { self.g() }'))).toEqual(['SUGGESTION'])
+})
+
+test('code in the folder of another platform needs no iOS', async () =>
+  expect(await tiersIn('A().glassEffect()', { path: 'App tvOS/A.swift', targets: { iOS: '17' } })).toEqual([]))
+
+test('a search in a collection that starts empty is an invariant', async () =>
+  expect(await tiersIn('var laps: [Int] = []\nuse(laps.firstIndex(of: lap)!)')).toEqual(['NIT']))
+
 test('tests and previews may crash', async () => {
   const code = 'use(laps.first!)'
   expect(await tiersIn(code, { path: 'AppTests/Images.swift' })).toEqual([])
@@ -89,17 +102,21 @@ test('tests and previews may crash', async () => {
 })
 
 test.each([
-  ['A().glassEffect()', { iOS: '17.0' }, ['NIT']],
+  ['A().glassEffect()', { iOS: '17.0' }, ['SUGGESTION']],
   ['A().backport\n  .glassEffect().backport.buttonStyle(.glass)', { iOS: '17' }, []],
   ['A().transition(.opacity.animation(.linear(duration: 1)))', { iOS: '17' }, []],
-  ['A().glassEffect()', undefined, ['NIT']],
+  ['A().glassEffect()', undefined, ['SUGGESTION']],
   ['A().glassEffect()', { iOS: '26' }, []],
+  ['A().glassEffect()', { iOS: '17', newestIOS: '26.0' }, []],
+  ['A().glassEffect()', { iOS: '17', newestIOS: '18' }, ['SUGGESTION']],
+  ['A().glassEffect()', {}, []],
+  ['NavigationView { A() }', undefined, ['SUGGESTION']],
   ['A().navigationSubtitle("a")', { macOS: '14' }, []],
   ['import AppKit\nA().navigationSubtitle("a")', { iOS: '17' }, []],
   ['#if os(macOS) || os(tvOS)\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
   ['#if os(iOS)\nA()\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, []],
-  ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['NIT']],
-  ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['NIT']],
+  ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['SUGGESTION']],
+  ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['SUGGESTION']],
   ['NavigationView { A() }', { iOS: '15.4' }, []],
   ['NavigationView { A() }', { iOS: '16' }, ['NIT']],
   ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['NIT']],
@@ -109,12 +126,22 @@ test('a file has the targets of its nearest manifest', async () => {
   const root = mkdtempSync(join(tmpdir(), 'targets-'))
   onTestFinished(() => rmSync(root, { recursive: true }))
   for (const [path, text] of [
-    ['A.xcodeproj/project.pbxproj', 'IPHONEOS_DEPLOYMENT_TARGET = 17.2;'],
+    ['App/A.xcodeproj/project.pbxproj', 'IPHONEOS_DEPLOYMENT_TARGET = 26.0;\nIPHONEOS_DEPLOYMENT_TARGET = 17.2;'],
+    ['Tuist/Project.swift', 'let project = Project.app()'],
     ['Tool/Package.swift', 'platforms: [.macOS(.v14)]'],
   ]) {
-    mkdirSync(dirname(join(root, path)))
+    mkdirSync(dirname(join(root, path)), { recursive: true })
     writeFileSync(join(root, path), text)
   }
-  const files = ['App/A.swift', 'Tool/Sources/B.swift'].map((path) => ({ ...FILE, path, text: '' }))
-  expect((await withTargets(root, files)).map(({ targets }) => targets)).toEqual([{ iOS: '17.2' }, { macOS: '14' }])
+  const files = ['App/A.swift', 'Tool/Sources/B.swift', 'Tuist/C.swift', 'D.swift'].map((path) => ({
+    ...FILE,
+    path,
+    text: '',
+  }))
+  expect((await withTargets(root, files)).map(({ targets }) => targets)).toEqual([
+    { iOS: '17.2', newestIOS: '26.0' },
+    { macOS: '14' },
+    {},
+    undefined,
+  ])
 })

@@ -26,6 +26,7 @@ test.each([
 test.each([
   ['py', 'from shapes import *\n\ndef f(width):\n    return widht\n'],
   ['py', 'total = cart.sum()\n'],
+  ['py', 'import logging\n\nlogging.error(T("Disk full"))\n'],
   ['py', 'import os\nglobals().update(os.environ)\nprint(HOME)\n'],
   ['py', 'import os\n\ndef f(trade: "Trade"):\n    return _("done"), unicode(trade)\n'],
   ['py', 'import os\nenv = Environment()\nProgram(Glob("*.c"), ARGUMENTS)\n'],

@@ -124,6 +124,18 @@ test('scores the analysers by the lines that they report', async () => {
   expect(JSON.parse(stdout)).toMatchObject({ recall: 0.5, onCleanTwins: [] })
 })
 
+test('a planted problem that is set aside as a nit is not found', async () => {
+  const problems = [{ lines: [1, 1], kind: 'planted', by_rule: true }]
+  const filler = Array.from({ length: 60 }, (_, at) => `export const a${at}: number = ${at}\n`).join('')
+  const cwd = scratchFolder({
+    'labels.json': JSON.stringify([{ file: 'a.ts', problems }]),
+    'a.ts': `export let a: any\n${filler}`,
+    'a.clean.ts': filler,
+  })
+  const { stdout } = await evaluate(['analysers', 'labels.json', '--json'], cwd)
+  expect(JSON.parse(stdout)).toMatchObject({ found: 0, problems: [{ missedAs: ['file', 'paste'] }] })
+})
+
 test.each([
   [['review', 'missing.jsonl'], 'missing.jsonl cannot be read'],
   [['review', 'bad.jsonl'], 'bad.jsonl:2 is not in the form expected (tests:'],
