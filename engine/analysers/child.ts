@@ -4,6 +4,8 @@ import type { Subject } from './analysis'
 
 // V8 would spend seconds of CPU optimising wasm that runs for milliseconds.
 setFlagsFromString('--wasm-tiering-budget=2000000000')
+// And it would validate all 70 MB of Biome, of which a review runs a small part.
+setFlagsFromString('--wasm-lazy-validation')
 
 // Each is loaded on first use: a Swift review should not wait a second for Biome.
 const TASKS = {

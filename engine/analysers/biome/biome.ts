@@ -56,7 +56,9 @@ function matchesIn(hits: readonly Hit[], { text, whole }: Subject): RuleMatch[] 
     // A fragment cut from a component has its hooks at the top level.
     const isCutOut =
       !whole && hit.name === 'useHookAtTopLevel' && /module level|not a hook or component/.test(hit.message)
-    return rule && !isCutOut ? [{ ...hit, rule, span: rule.widenTo ? widen(hit.span, rule.widenTo) : hit.span }] : []
+    return rule && !isCutOut && !rule.ignores?.test(hit.message)
+      ? [{ ...hit, rule, span: rule.widenTo ? widen(hit.span, rule.widenTo) : hit.span }]
+      : []
   })
   return Object.values(groupBy(placed, ({ name, span }) => `${name} ${span.from}`)).flatMap((group) => {
     const [first] = group

@@ -13,7 +13,8 @@ import {
 
 export interface BiomeRule extends Rule<ScriptSite> {
   readonly group: 'a11y' | 'correctness' | 'security' | 'suspicious'
-  readonly options?: object
+  /** Messages of the rule that are no fault. */
+  readonly ignores?: RegExp
   /** Biome points at a name: the match is the nearest syntax node of this kind around it. */
   readonly widenTo?: 'call_expression' | 'jsx_attribute'
 }
@@ -53,7 +54,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: "Hook's dependency list is incomplete",
     why: 'The hook does not run again when the value changes, so it keeps working with a stale one.',
     how: 'List every value that the hook reads, and keep functions and objects stable with useCallback or useMemo.',
-    options: { reportUnnecessaryDependencies: false },
+    ignores: /more dependencies than necessary/,
     widenTo: 'call_expression',
     weigh: weighDependencies,
   },
@@ -90,7 +91,9 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
       'Assistive technology cannot tell what the element is.',
       'Use a role that WAI-ARIA defines, or a native element.',
     ),
-    options: { ignoreNonDom: true },
+    // A component's `role` is a prop like any other.
+    weigh: ({ around }) =>
+      /^<[a-z][\w-]*\s/.test(around('jsx_opening_element', 'jsx_self_closing_element')?.text() ?? '') ? {} : null,
   },
   useAriaPropsForRole: barrier(
     'ARIA role lacks a required attribute',

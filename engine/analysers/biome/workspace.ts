@@ -1,21 +1,17 @@
 import { type Configuration, main, type TextEdit, Workspace } from '@biomejs/wasm-nodejs'
-import { groupBy, mapValues } from 'es-toolkit'
 import type { Splice } from '../../../shared/edit'
 import type { Span } from '../../workspace/splices'
 import { BIOME_RULES } from './rules'
 
 export const UNDEFINED_NAME = 'noUndeclaredVariables'
 
-const enabled = Object.entries({ ...BIOME_RULES, [UNDEFINED_NAME]: { group: 'correctness', options: undefined } })
-const rules = mapValues(
-  groupBy(enabled, ([, { group }]) => group),
-  (members) =>
-    Object.fromEntries(members.map(([name, { options }]) => [name, options ? { level: 'error', options } : 'error'])),
+/** Named in each call, since any `rules` in the configuration cost half a second of compiling at every start. */
+const only = Object.entries({ ...BIOME_RULES, [UNDEFINED_NAME]: { group: 'correctness' } }).map(
+  ([name, { group }]) => `${group}/${name}`,
 )
 
 const configuration: Configuration = {
   files: { maxSize: 2 ** 30 },
-  linter: { rules: { recommended: false, ...rules } },
   javascript: { parser: { unsafeParameterDecoratorsEnabled: true } },
   css: { parser: { cssModules: true, tailwindDirectives: true } },
 }
@@ -41,11 +37,16 @@ export interface Hit {
   readonly fix: () => Splice[] | null
 }
 
+let opened: { readonly path: string; readonly content: string } | undefined
+
+/** The last file stays open, or each of its fixes would parse it again. */
 function withFile<T>(path: string, content: string, use: () => T): T {
-  workspace.openFile({ projectKey, path, content: { type: 'fromClient', content, version: 0 } })
-  const result = use()
-  workspace.closeFile({ projectKey, path })
-  return result
+  if (opened?.path !== path || opened.content !== content) {
+    if (opened) workspace.closeFile({ projectKey, path: opened.path })
+    workspace.openFile({ projectKey, path, content: { type: 'fromClient', content, version: 0 } })
+    opened = { path, content }
+  }
+  return use()
 }
 
 export function lint(text: string, { path, before = '', after = '' }: Reading): Hit[] {
@@ -56,14 +57,20 @@ export function lint(text: string, { path, before = '', after = '' }: Reading): 
     return Math.min(Math.max(0, units - before.length), text.length)
   }
   const { diagnostics } = withFile(path, content, () =>
-    workspace.pullDiagnostics({ projectKey, path, categories: ['syntax', 'lint'], maxDiagnostics: 100_000 }),
+    workspace.pullDiagnostics({ projectKey, path, categories: ['syntax', 'lint'], only, maxDiagnostics: 100_000 }),
   )
   return diagnostics.map(({ category = '', description, location }) => {
     const range = location.span ?? [0, 0]
     const name = category.split('/').at(-1) ?? ''
     const fix = () => {
       const { actions } = withFile(path, content, () =>
-        workspace.pullActions({ projectKey, path, range, categories: ['lint'] }),
+        workspace.pullActions({
+          projectKey,
+          path,
+          range,
+          categories: ['lint'],
+          only: [category.replace(/^lint\//, '')],
+        }),
       )
       const own = actions.filter(({ category, ruleName }) => 'quickFix' in category && ruleName?.[1] === name)
       const edit = own[0]?.suggestion?.suggestion
