@@ -1,30 +1,54 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { range } from 'es-toolkit'
+import { range, sumBy } from 'es-toolkit'
 import { type Bench, type Figure, mediansOf } from './bench'
-import { measureCommand } from './measure-command'
 import { FUNCTIONS } from './samples'
 
-/** The pre-commit check, from its start to its exit, on a commit that adds three files of 200 lines. */
+const COMMAND = join(import.meta.dirname, '../cli/crosscheck.js')
+
+function measure(folder: string, extension: string): Figure[] {
+  const start = performance.now()
+  // The shell's `times` counts the children too, and costs less than a probe in each.
+  const { stdout, stderr } = spawnSync('sh', ['-c', '"$@"; times', 'sh', process.execPath, COMMAND, 'hook', 'run'], {
+    cwd: folder,
+    env: { ...process.env, CROSSCHECK_HOME: join(folder, '.git/data') },
+    encoding: 'utf8',
+  })
+  const seconds = (performance.now() - start) / 1000
+  if (!stderr.includes(`totals0.${extension}:`)) throw new Error(`The hook found nothing.\n${stderr}`)
+  const cpu = sumBy(
+    [...stdout.matchAll(/(\d+)m([\d.]+)s/g)],
+    ([, minutes, rest]) => Number(minutes) * 60 + Number(rest),
+  )
+  return [
+    { name: `A commit to three .${extension} files`, value: seconds, unit: 's', atMost: 2 },
+    { name: '  its CPU time', value: cpu, unit: 's', atMost: 2 },
+  ]
+}
+
+/** The pre-commit check, from its start to its exit, on a commit that adds a faulty function to three files of 200 lines. */
 export const hook: Bench = async (folder, { runs }) => {
-  const git = (...args: string[]) => execFileSync('git', args, { cwd: folder, stdio: 'pipe' })
+  const settings = [
+    'user.name=Bench',
+    'user.email=bench@example.com',
+    'commit.gpgSign=false',
+    'core.hooksPath=/dev/null',
+  ]
+  const git = (...args: string[]) =>
+    execFileSync('git', [...settings.flatMap((one) => ['-c', one]), ...args], { cwd: folder, stdio: 'pipe' })
   git('init')
   const figures: Figure[] = []
   for (const [extension, write] of Object.entries(FUNCTIONS)) {
-    const names = range(3).map((index) => `totals${index}.${extension}`)
-    for (const name of names) await writeFile(join(folder, name), range(25).map(write).join(''))
-    git('read-tree', '--empty')
-    git('add', ...names)
-    const measure = async (): Promise<Figure[]> => {
-      const { seconds, cpuSeconds, stderr, status } = await measureCommand(folder, ['hook', 'run'])
-      if (status > 1 || stderr.includes('NOT checked')) throw new Error(`The hook failed.\n${stderr}`)
-      return [
-        { name: `A commit of three .${extension} files`, value: seconds, unit: 's', atMost: 2 },
-        { name: '  its CPU time', value: cpuSeconds, unit: 's' },
-      ]
+    const stage = async (functions: number) => {
+      const text = range(functions).map(write).join('')
+      for (const index of range(3)) await writeFile(join(folder, `totals${index}.${extension}`), text)
+      git('add', '.')
     }
-    figures.push(...(await mediansOf(runs, measure)))
+    await stage(24)
+    git('commit', '--message', 'Start')
+    await stage(25)
+    figures.push(...(await mediansOf(runs, async () => measure(folder, extension))))
   }
   return figures
 }

@@ -65,6 +65,11 @@ test.each([
   ['a.json', '{"a":1}\n{"a":2}\n'],
   ['a.json', '{ "a": {{ value }} }'],
   ['a.json', ''],
+  ['a.tsx', 'export const a = ({ Member }) => <Member role="admin" />'],
+  [
+    'a.tsx',
+    "import { useEffect } from 'react'\nexport function A({ page }) { useEffect(() => scrollTo(0, 0), [page]) }",
+  ],
   ['a.css', '$a: 1px;\na { b: $a }'],
   ['a.tsx', 'const a = <p dangerouslySetInnerHTML={{ __html: DOMPurify.sanitize(b) }} />'],
 ])('finds nothing in %s: %j', async (path, text) => expect(await rulesOf(path, text)).toEqual([]))
