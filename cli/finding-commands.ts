@@ -1,3 +1,4 @@
+import { relative } from 'node:path'
 import { Command, Option } from '@commander-js/extra-typings'
 import { patchOf } from '../engine/export/patch'
 import { Asking } from '../shared/api/triage'
@@ -54,11 +55,15 @@ export const dismissCommand = new Command('dismiss')
   .argument('<id>', REVIEW)
   .argument('<finding>', FINDING)
   .option('--reason <text>', 'why; reviewers are shown it, so that the remark does not come back', '')
-  .action((id, name, { reason }) =>
+  .option('--team', 'also write a file in .crosscheck/dismissals, to commit for everyone')
+  .action((id, name, { reason, team }) =>
     withHost({}, async (host, { signal }) => {
       const state = await reviewNamed(host.service, id)
       const finding = findingNamed(state, name)
-      await host.dismiss(state.id, finding.id, reason, signal)
+      await host.dismiss(state.id, finding.id, reason, signal, team)
       say(`Dismissed: ${finding.title}`)
+      const { standing } = findingNamed(await host.service.open(state.id), finding.id)
+      const file = standing.kind === 'aside' && host.service.dismissals.teamFileOf(standing.aside.dismissal)
+      if (file) say(`Commit ${relative('.', file)} to dismiss it for the team.`)
     }),
   )

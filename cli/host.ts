@@ -34,9 +34,9 @@ export class Host {
     return service.ask({ ...asking, model: named }).finally(() => signal.removeEventListener('abort', stop))
   }
 
-  async dismiss(review: string, finding: string, reason: string, signal: AbortSignal): Promise<void> {
-    if (await inApp('dismiss', { review, finding, reason }, z.boolean(), signal)) return
-    await this.service.triage(review, (it) => it.dismiss(finding, reason))
+  async dismiss(review: string, finding: string, reason: string, signal: AbortSignal, team = false): Promise<void> {
+    if (await inApp('dismiss', { review, finding, reason, team }, z.boolean(), signal)) return
+    await this.service.triage(review, (it) => it.dismiss(finding, reason, team))
   }
 
   #reviewHere(request: ReviewRequest): StartedReview {

@@ -50,9 +50,10 @@ export const commandWithReviewOptions = () =>
     .addOption(new Option('--domain <domain>', 'the checklist to use; found if not given').choices(Domain.options))
     .option('--passes <n>', `the most passes to make, from 1 to ${MAX_PASSES} (default: 2)`, numberFrom(1, MAX_PASSES))
     .addOption(
-      new Option('--effort <effort>', 'how many reviewers, and how long they think; standard if not given').choices(
-        Effort.options,
-      ),
+      new Option(
+        '--effort <effort>',
+        "how many reviewers, and how long they think; the team's, or else standard",
+      ).choices(Effort.options),
     )
     .option('--agents <names>', 'reviewers by name, with commas between', commaList)
     .option('--max-time <seconds>', 'stop after this much work, blockers first; run it again to go on', numberFrom(1))

@@ -52,7 +52,8 @@ export const ReviewRequest = z.object({
   /** The language of a paste or a single file. Among several, of those that do not state their own. */
   language: z.string().optional(),
   passes: z.int().min(1).max(MAX_PASSES).default(2),
-  effort: Effort.default('standard'),
+  /** When absent, that of the team's config, or else `standard`. */
+  effort: Effort.optional(),
   /** Reviewers by name, in place of those that the effort would choose. */
   agents: z.array(z.string()).min(1).optional(),
   /** Globs, from the root. What they match is listed as excluded, and never makes the review incomplete. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { Domain } from './request'
+import { Domain, Effort, type ReviewRequest } from './request'
+import { TeamDismissal } from './team'
 
 /** 1-based and inclusive. */
 export const LineRange = z.object({ line: z.int(), endLine: z.int() })
@@ -74,14 +75,24 @@ export const ProjectContext = z.object({
   root: z.string().nullable(),
   /** Where the files that are not under review are read from; absent for the folder as it is. */
   revision: Revision.optional(),
-  /** Each applies to the files under `folder`, which is relative to the root and empty for the root itself. */
-  rules: z.array(z.object({ source: z.string(), folder: z.string(), text: z.string() })),
+  /** Each applies to the files under `folder`, which is relative to the root and empty for the root itself, or only to `files`. */
+  rules: z.array(
+    z.object({ source: z.string(), folder: z.string(), text: z.string(), files: z.array(z.string()).optional() }),
+  ),
+  /** These three are the team's. `muted` holds ids of rules, and `source` names a dismissal's own file. */
+  effort: Effort.optional(),
+  muted: z.array(z.string()).optional(),
+  dismissals: z.array(TeamDismissal.extend({ source: z.string() })).optional(),
   /** What changes the advice, a sentence each, such as the iOS deployment target. */
   facts: z.array(z.string()),
   /** Reviewers that were added as Markdown files. */
   reviewers: z.array(z.object({ name: z.string(), brief: z.string() })),
 })
 export type ProjectContext = z.infer<typeof ProjectContext>
+
+/** The user's word wins over the team's. */
+export const effortOf = (request: Pick<ReviewRequest, 'effort'>, project?: Pick<ProjectContext, 'effort'>): Effort =>
+  request.effort ?? project?.effort ?? 'standard'
 
 export const NO_PROJECT: ProjectContext = { root: null, rules: [], facts: [], reviewers: [] }
 
@@ -94,6 +105,9 @@ export const Plan = z.object({
   project: ProjectContext,
   /** What the author says of the change: its commit messages, or its pull request's description. */
   claim: z.string().optional(),
+  /** The commit that a change in a repository starts from. */
+  base: z.string().optional(),
+  caveats: z.array(z.string()).optional(),
   agents: z.array(z.string()),
 })
 export type Plan = z.infer<typeof Plan>

@@ -9,7 +9,7 @@ import type { ReviewState } from '../../shared/state'
 import { fileNameOf, type Program } from './programs'
 import type { Results } from './results'
 
-export type Settings = Pick<ReviewRequest, 'effort' | 'passes' | 'seed' | 'trustModel'>
+export type Settings = Required<Pick<ReviewRequest, 'effort' | 'passes' | 'seed' | 'trustModel'>>
 
 /** What every trial of a run works with. */
 export interface Bench {

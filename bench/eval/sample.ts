@@ -31,7 +31,9 @@ export const sampleCommand = (name: string) =>
 
 type Flags = ReturnType<ReturnType<typeof sampleCommand>['opts']>
 
-const Settings = ReviewRequest.pick({ effort: true, passes: true, seed: true, trustModel: true })
+const Settings = ReviewRequest.pick({ passes: true, seed: true, trustModel: true }).extend({
+  effort: Effort.default('standard'),
+})
 
 /** Tests that cannot tell the two versions apart on this machine, say for want of a package, measure nothing. */
 const isSound = async (program: Program) =>

@@ -88,7 +88,7 @@ export class ModelClient {
 
   constructor(
     readonly model: Model,
-    private readonly request: Pick<ReviewRequest, 'effort' | 'seed'>,
+    private readonly request: Required<Pick<ReviewRequest, 'effort' | 'seed'>>,
     private readonly journal: Journal,
     private readonly signal: AbortSignal,
     private readonly options: Options = {},

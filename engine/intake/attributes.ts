@@ -3,6 +3,7 @@ import { memoize } from 'es-toolkit'
 import ignore from 'ignore'
 import { readInside } from '../../platform/confine'
 import { splitLines } from '../../shared/lines'
+import type { Matcher } from './globs'
 import type { Contents } from './intake'
 import { foldersDownTo } from './project'
 import { GENERATED, setAside, VENDORED } from './skip'
@@ -26,7 +27,12 @@ async function marksIn(root: string, folder: string) {
 }
 
 /** Skips what the project marks `linguist-generated` or `linguist-vendored`. A change cannot so mark its own files. */
-export async function withoutMarked<T extends Contents>(contents: T, root: string, prefix = ''): Promise<T> {
+export async function withoutMarked<T extends Contents>(
+  contents: T,
+  root: string,
+  prefix: string,
+  includes: Matcher,
+): Promise<T> {
   if (contents.files.some(({ path, change }) => change && posix.basename(path) === FILE)) return contents
   const marksOf = memoize((folder: string) => marksIn(root, folder))
   const reasons: (string | undefined)[] = []
@@ -35,7 +41,7 @@ export async function withoutMarked<T extends Contents>(contents: T, root: strin
     const folders = foldersDownTo(path)
     const marks = posix.isAbsolute(path) ? [] : (await Promise.all(folders.map((folder) => marksOf(folder)))).flat()
     const last = new Map(marks.filter(({ matches }) => matches(path)).map(({ reason, isSet }) => [reason, isSet]))
-    reasons.push([...last].find(([, isSet]) => isSet)?.[0])
+    reasons.push(includes(file.realPath ?? file.path) ? undefined : [...last].find(([, isSet]) => isSet)?.[0])
   }
   return setAside(contents, reasons)
 }

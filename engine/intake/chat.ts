@@ -10,7 +10,6 @@ import { withHunkHeaders } from './diff/sketch'
 import { type Fence, splitAtFences, withoutIndent } from './fences'
 import type { Intake, RawFile } from './intake'
 import { reader } from './reader'
-import { sift } from './skip'
 
 const DOCUMENT_NAME = /^(readme|changelog|contributing|history|news|license|security|claude|agents|skill)\b/i
 /** A heading or front matter. Mercurial starts a patch with what looks like one. */
@@ -83,7 +82,7 @@ async function readDiffs(fences: readonly Fence[], unfenced: string, root: strin
   }
   // As one text, so that the limits and the names of files hold over all of them.
   const change = await readDiff(readable.join('```\n'), root ? { root } : {})
-  return { change: change && sift(change, 'found'), unread }
+  return { change, unread }
 }
 
 interface Answer {

@@ -37,7 +37,7 @@ async function describeFile(raw: RawFile, choices: Choices, among: number): Prom
     chosen ??
     (among <= MOST_FILES_TO_GUESS ? await guessLanguage(text) : 'text')
   const kind = (language === 'text' ? readsAsProse(text) : isProseLanguage(language)) ? 'prose' : 'code'
-  return { language, kind, domain: domain ?? domainOf({ text, language, kind }, task) }
+  return { language, kind, domain: domain ?? raw.domain ?? domainOf({ text, language, kind }, task) }
 }
 
 export const describeFiles = ({ files, ...choices }: Choices & { files: readonly RawFile[] }) =>

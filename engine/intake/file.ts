@@ -7,7 +7,7 @@ import { readChatAnswer } from './chat'
 import type { Contents, Intake } from './intake'
 import { readBytes } from './read-file'
 import { reader } from './reader'
-import { BINARY, type Origin, reasonByPath, reasonByText } from './skip'
+import { BINARY, type Origin, reasonByPath, reasonByText, unlessIncluded } from './skip'
 import { diffIn, isOpenName, isPatchName, refuseIfEmpty } from './text'
 
 export interface Target {
@@ -15,6 +15,7 @@ export interface Target {
   /** What the review calls it. */
   readonly path: string
   readonly origin: Origin
+  readonly isIncluded?: boolean
 }
 
 export const skippedAs = (path: string, reason: string, unread = false): Contents => ({
@@ -33,10 +34,10 @@ async function readDocument({ absolute, path }: Target, signal?: AbortSignal): P
 
 /** Reads one file as whatever it is. Only a patch or a chat answer comes back as a whole `Intake`. */
 export async function readTarget(target: Target, root?: string, signal?: AbortSignal): Promise<Contents | Intake> {
-  const { absolute, path, origin } = target
+  const { absolute, path, origin, isIncluded = false } = target
   const isFound = origin === 'found'
   // A folder's walk has judged its paths already, without the folders above it.
-  const reason = isFound ? undefined : reasonByPath(path, origin)
+  const reason = isFound ? undefined : unlessIncluded(reasonByPath(path, origin), isIncluded)
   if (reason) return skippedAs(path, reason)
   if (isFound && isPatchName(path)) return skippedAs(path, 'a patch; name it to review the change that it holds')
   if (/\.(ipynb|pdf|docx)$/i.test(path)) return readDocument(target, signal)
@@ -64,6 +65,6 @@ export async function readTarget(target: Target, root?: string, signal?: AbortSi
   if (diff) return diff
 
   refuseIfTooLarge(path, bytes.length)
-  const byText = reasonByText(path, text, origin)
+  const byText = unlessIncluded(reasonByText(path, text, origin), isIncluded)
   return byText ? skippedAs(path, byText) : { files: [{ path, text, whole: true, disk }], skipped: [] }
 }

@@ -5,10 +5,11 @@ import { refuseIfTooMany } from '../../shared/limits'
 import type { Skipped } from '../../shared/source'
 import { enclosingProject } from '../workspace/enclosing-project'
 import { type IgnoreFile, ignoring, isIgnored } from '../workspace/listing'
+import { NO_CHOICE } from './globs'
 import { foldersDownTo } from './project'
 import { problemOf, refuseUnreadable } from './read-file'
 import { mayHoldSecrets } from './secrets/names'
-import { MAY_HOLD_SECRETS, reasonByFolder, reasonByPath } from './skip'
+import { EXCLUDED, MAY_HOLD_SECRETS, reasonByFolder, reasonByPath, unlessIncluded } from './skip'
 
 const VERSION_CONTROL = /^\.(git|hg|svn|jj)$/
 
@@ -19,6 +20,7 @@ const VERSION_CONTROL = /^\.(git|hg|svn|jj)$/
 export async function listFolder(
   folder: string,
   signal?: AbortSignal,
+  choice = NO_CHOICE,
 ): Promise<{ paths: string[]; skipped: Skipped[] }> {
   const project = (await enclosingProject(folder)) ?? folder
   const start = relative(project, folder).replace(/.$/s, '$&/')
@@ -49,8 +51,12 @@ export async function listFolder(
     for (const entry of entries) {
       const path = within + entry.name + (entry.isDirectory() ? '/' : '')
       if (VERSION_CONTROL.test(entry.name) || isIgnored(path, rules)) continue
-      const reason = entry.isDirectory() ? reasonByFolder(path.slice(judgedFrom)) : reasonByPath(entry.name, 'found')
-      if (reason) skip(path, reason)
+      const [judged, inner] = [path.slice(judgedFrom), path.slice(start.length).replace(/\/$/, '')]
+      const reason = entry.isDirectory()
+        ? unlessIncluded(reasonByFolder(judged), choice.includesWithin(inner))
+        : unlessIncluded(reasonByPath(judged, 'found'), choice.includes(inner))
+      if (choice.excludes(inner)) skip(path, EXCLUDED)
+      else if (reason) skip(path, reason)
       else if (entry.isDirectory()) queue.push({ within: path, inherited: rules })
       else if (entry.isSymbolicLink()) skip(path, 'symbolic link, not followed')
       else if (!entry.isFile()) skip(path, 'not a regular file')

@@ -1,7 +1,8 @@
 import type { Revision, Skipped, SourceFile } from '../../shared/source'
 
 /** A file as it was read, before its language and domain are found. */
-export type RawFile = Omit<SourceFile, 'language' | 'domain' | 'kind'> & { readonly language?: string }
+export type RawFile = Omit<SourceFile, 'language' | 'domain' | 'kind'> &
+  Partial<Pick<SourceFile, 'language' | 'domain'>>
 
 /** What one kind of input amounts to. */
 export interface Intake {
@@ -14,6 +15,8 @@ export interface Intake {
   /** The way from a repository's top to the root, with a final slash, where the root is a part of one. */
   readonly prefix?: string
   readonly revision?: Revision
+  /** The commit that a change in a repository starts from. */
+  readonly base?: string
   readonly claim?: string
 }
 

@@ -7,8 +7,11 @@ import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewInput } from '../../shared/request'
 import { readTarget, skippedAs, type Target } from './file'
 import { listFolder } from './folder'
+import { NO_CHOICE, renaming } from './globs'
 import type { Contents, Intake } from './intake'
 import { refuseUnreadable } from './read-file'
+import { EXCLUDED } from './skip'
+import { isPatchName } from './text'
 
 const FILES_AT_ONCE = 16
 const NAMES_IN_TITLE = 3
@@ -46,6 +49,7 @@ export async function readPaths(
   { paths, cwd = '.' }: Extract<ReviewInput, { kind: 'paths' }>,
   givenRoot?: string,
   signal?: AbortSignal,
+  choice = NO_CHOICE,
 ): Promise<Intake> {
   refuseIfTooMany('The input', new Set(paths).size)
   const named = uniqBy(await Promise.all(paths.map((path) => locate(resolve(cwd, path)))), ({ real }) => real)
@@ -70,8 +74,8 @@ export async function readPaths(
     targets.set(real, { absolute, path, origin: only ? 'alone' : 'named' })
   }
   for (const { absolute, real, path } of places.filter(({ isFolder }) => isFolder)) {
-    const listing = await listFolder(absolute, signal)
     const nameOf = (inner: string) => (path ? `${path}/${inner}` : inner)
+    const listing = await listFolder(absolute, signal, renaming(choice, nameOf))
     const skipped = listing.skipped.filter((entry) => !targets.has(join(real, entry.path)))
     passedOver.push({ files: [], skipped: skipped.map((entry) => ({ ...entry, path: nameOf(entry.path) })) })
     for (const inner of listing.paths.filter((inner) => !targets.has(join(real, inner)))) {
@@ -82,7 +86,9 @@ export async function readPaths(
 
   const read = await pLimit(FILES_AT_ONCE).map(targets.values(), (target) => {
     signal?.throwIfAborted()
-    return readAmongMany(target, root, signal)
+    // A patch is only the wrapping: the globs apply to the files that it changes.
+    if (choice.excludes(target.path) && !isPatchName(target.path)) return skippedAs(target.path, EXCLUDED)
+    return readAmongMany({ ...target, isIncluded: choice.includes(target.path) }, root, signal)
   })
   const all = [...read, ...passedOver]
   return {

@@ -83,14 +83,16 @@ export async function readProject(
   paths: readonly string[],
   request: ReviewRequest,
   prefix = '',
+  teamRules?: ProjectContext['rules'],
 ): Promise<ProjectContext & { skipped: Skipped[] }> {
   const skipped: Skipped[] = []
-  const given = request.rules?.trim() ? [{ source: 'the request', folder: '', text: request.rules.trim() }] : []
+  const text = request.rules?.trim()
+  const given = text === undefined ? teamRules : text ? [{ source: 'the request', folder: '', text }] : []
   const personal = await readReviewers(join(dataFolder(), 'reviewers'), '', skipped)
-  if (root === null) return { root, rules: given, facts: [], reviewers: personal, skipped }
+  if (root === null) return { root, rules: [...(given ?? [])], facts: [], reviewers: personal, skipped }
   const top = topOf(root, prefix)
   const chains = uniqBy([...paths], posix.dirname).map((path) => foldersDownTo(prefix + path))
-  const rules = request.rules === undefined ? await readRules(top, uniq(['', ...chains.flat()]).sort(), skipped) : given
+  const rules = given ?? (await readRules(top, uniq(['', ...chains.flat()]).sort(), skipped))
   const added = []
   for (const folder of uniq([prefix, ''])) added.push(...(await readReviewers(top, folder + REVIEWERS_FOLDER, skipped)))
   return {

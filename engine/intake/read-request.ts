@@ -9,13 +9,15 @@ import { oneLine } from '../../shared/words'
 import { withoutMarked } from './attributes'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
-import { matching } from './globs'
+import { type Choice, matching } from './globs'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
 import { readProject, topOf, withTargets } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
-import { withoutExcluded } from './skip'
+import { siftChanges, withoutExcluded } from './skip'
+import { type FoundTeam, teamAtBase, teamFor, teamOnDisk } from './team/find'
+import type { Team } from './team/team'
 import { readPaste } from './text'
 import { withUniquePaths } from './unique-paths'
 
@@ -27,19 +29,24 @@ const MASKED =
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
   const givenRoot = await rootOf(request)
-  const all = await readInput(request, givenRoot, signal ?? new AbortController().signal)
-  const read = withoutExcluded(all, matching(request.exclude))
+  const { all, found } = await readInput(request, givenRoot, signal ?? new AbortController().signal)
+  const { team, caveat } = teamFor(all, found)
+  const { excludes, includes } = choiceOf(request, team)
+  const read = withoutExcluded(request.input.kind === 'git' ? all : siftChanges(all, includes), excludes)
   const root = read.root ?? givenRoot
   const prefix = (!request.isConfined && read.prefix) || ''
   const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0
-  const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix) : read
+  const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix, includes) : read
   signal?.throwIfAborted()
   if (intake.files.length === 0) throw nothingToReview(intake)
   refuseIfTooMany('The input', intake.files.length)
 
   const unmasked = withUniquePaths(intake.files.map(withNotebookRead))
   const masked = await reader.run('maskSecrets', unmasked, signal)
-  const raw = unmasked.map((file, index) => masked[index] ?? file)
+  const raw = unmasked.map((file, index) => ({
+    ...(masked[index] ?? file),
+    domain: team.domainOf(file.realPath ?? file.path),
+  }))
   const descriptions = await reader.run(
     'describeFiles',
     { files: raw, domain: request.domain, task: request.task, language: request.language },
@@ -47,7 +54,8 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   )
   const files = zipWith(raw, descriptions, (file, description) => ({ ...file, ...description }))
   const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
-  const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix)
+  const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix, team.rules)
+  project.rules.push(...team.instructionsFor(files.map(({ path }) => path)))
   if (masked.some(Boolean)) project.facts.push(MASKED)
   return {
     title: intake.title,
@@ -55,7 +63,9 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
     files: await withTargets(project.root, files, prefix),
     skipped: uniqBy([...skipped, ...intake.skipped], ({ path, unread }) => `${unread} ${path}`),
     claim: intake.claim?.trim().slice(0, LONGEST_CLAIM) || undefined,
-    project: { ...project, ...(intake.revision && { revision: intake.revision }) },
+    ...(intake.base && { base: intake.base }),
+    ...(caveat && { caveats: [caveat] }),
+    project: { ...project, ...team.settings, ...(intake.revision && { revision: intake.revision }) },
   }
 }
 
@@ -67,21 +77,28 @@ async function rootOf({ root, input }: ReviewRequest): Promise<string | undefine
   throw new CrosscheckError('input', `The project's root, ${root}, is not a folder. Choose the folder that holds it.`)
 }
 
+function choiceOf({ exclude }: ReviewRequest, { choice }: Team): Choice {
+  const isExcluded = matching(exclude)
+  return { ...choice, excludes: (path) => isExcluded(path) || choice.excludes(path) }
+}
+
 async function readInput(
-  { input, language }: ReviewRequest,
+  request: ReviewRequest,
   root: string | undefined,
   signal: AbortSignal,
-): Promise<Intake> {
-  switch (input.kind) {
-    case 'paste':
-      return readPaste({ ...input, language }, root)
-    case 'paths': {
-      const intake = await readPaths(input, root, signal)
-      return input.copies ? { ...intake, files: intake.files.map(({ disk: _, ...file }) => file) } : intake
-    }
-    case 'git':
-      return readGit(input, signal, root)
+): Promise<{ all: Intake; found: FoundTeam }> {
+  const { input, language } = request
+  if (input.kind === 'git') {
+    const first = await readGit(input, signal, root)
+    const found = await teamAtBase(first, request, signal)
+    // The base, and so what the team includes, is known only once the change has been read.
+    const mayLack = found.team.hasIncludes && first.skipped.length > 0
+    return { all: mayLack ? await readGit(input, signal, root, found.team.choice) : first, found }
   }
+  const found = await teamOnDisk(request, root)
+  if (input.kind === 'paste') return { all: await readPaste({ ...input, language }, root), found }
+  const all = await readPaths(input, root, signal, choiceOf(request, found.team))
+  return { all: input.copies ? { ...all, files: all.files.map(({ disk: _, ...file }) => file) } : all, found }
 }
 
 function nothingToReview({ title, skipped }: Intake): CrosscheckError {

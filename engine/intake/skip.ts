@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { splitLines } from '../../shared/lines'
+import { TEAM_DISMISSALS } from '../../shared/team'
 import { lastKnownText } from '../workspace/changed-lines'
 import type { Matcher } from './globs'
 import type { Contents, RawFile } from './intake'
@@ -60,6 +61,9 @@ export function reasonByFolder(folder: string): string | undefined {
 
 /** Why a file need not even be opened. */
 export function reasonByPath(path: string, origin: Origin): string | undefined {
+  // It quotes the code that was reported, which would be reported again.
+  if (origin === 'found' && `/${path}`.includes(`/${TEAM_DISMISSALS}/`) && path.endsWith('.toml'))
+    return "a team's dismissal"
   const name = basename(path)
   const rule = NAME_RULES.find(([, from, pattern]) => STRENGTH[origin] >= STRENGTH[from] && pattern.test(name))
   return rule?.[0] ?? (origin === 'found' ? reasonByFolder(path.slice(0, path.lastIndexOf('/') + 1)) : undefined)
@@ -121,6 +125,19 @@ export function setAside<T extends Contents>(contents: T, reasons: readonly (str
   const files = contents.files.filter((_, index) => !reasons[index])
   return { ...contents, files, skipped: [...contents.skipped, ...left] }
 }
+
+/** The team can ask for what is only unlikely to be worth reading, but not for secrets or for what is not text. */
+export const unlessIncluded = (reason: string | undefined, isIncluded: boolean): string | undefined =>
+  isIncluded && reason && [LOCK, GENERATED, MINIFIED, VENDORED].includes(reason) ? undefined : reason
+
+/** Sets aside the changed files that are not worth a reviewer's time. */
+export const siftChanges = <T extends Contents>(contents: T, includes: Matcher): T =>
+  setAside(
+    contents,
+    contents.files.map(
+      (file) => file.change && unlessIncluded(reasonToSkip(file, 'found'), includes(file.realPath ?? file.path)),
+    ),
+  )
 
 /** Sets aside the files that are not worth a reviewer's time. */
 export const sift = <T extends Contents>(contents: T, origin: Origin): T =>

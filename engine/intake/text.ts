@@ -27,7 +27,7 @@ export async function diffIn(text: string, name: string | undefined, root?: stri
   const isPatch = name !== undefined && isPatchName(name)
   const mayBeDiff = isPatch || ((!name || isOpenName(name)) && !text.startsWith('#!') && !isDocument(text, name))
   const diff = mayBeDiff ? await readDiff(text, root ? { root } : {}) : null
-  if (diff) return sift(diff, 'found')
+  if (diff) return diff
   if (!isPatch) return null
   throw new Unreadable(name, 'holds no unified diff. Make one with "git diff" or "diff -u".')
 }

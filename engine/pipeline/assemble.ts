@@ -2,7 +2,7 @@ import { memoize } from 'es-toolkit'
 import type { Model } from '../../models/model'
 import type { Edit } from '../../shared/edit'
 import type { ReviewRequest } from '../../shared/request'
-import type { Plan } from '../../shared/source'
+import { effortOf, type Plan } from '../../shared/source'
 import { analysing } from '../analysers/analysing'
 import type { Analysers } from '../analysers/analysis'
 import { type CallStore, ModelClient } from '../inference/model-client'
@@ -21,8 +21,9 @@ interface Parts extends Pick<Run, 'journal' | 'signal' | 'testRunner'>, Partial<
 }
 
 /** What the stages work with. Dispose of its prover when they are done. */
-export function assembleRun(request: ReviewRequest, plan: Plan, model: Model | undefined, parts: Parts): Run {
+export function assembleRun(asked: ReviewRequest, plan: Plan, model: Model | undefined, parts: Parts): Run {
   const { journal, signal, pause, testRunner, limit, calls: store } = parts
+  const request = { ...asked, effort: effortOf(asked, plan.project) }
   const submitted = Workspace.of(plan, signal, journal.state.opened)
   const withEdits = memoize((edits: readonly Edit[]) => submitted.withEdits(edits), {
     cache: new WeakMap() as Map<readonly Edit[], Workspace>,

@@ -11,7 +11,7 @@ import { conclude, type Opinion } from '../stages/conclude/confidence'
 import { reduce } from '../stages/reduce/reduce'
 import { blameSuspects, takeBackFaultyEdits } from '../stages/revise/take-back'
 import { settle } from '../stages/verify/verify'
-import type { Dismissals } from '../triage/dismissals'
+import { type Dismissals, dismissedAmong } from '../triage/dismissals'
 
 /** What a review needs to end. It asks no model, so it can be ended long after its process has died. */
 export interface EndingTools {
@@ -67,7 +67,7 @@ async function settleOpenFindings(journal: Journal, { dismissals }: EndingTools)
   const { state } = journal
   // Dismissals that cannot be read may be the very reason for this ending.
   const dismissed =
-    state.plan && (await dismissals?.among(state.plan, findingsThatAre(state, 'found')).catch(() => null))
+    state.plan && (await dismissedAmong(state.plan, findingsThatAre(state, 'found'), dismissals).catch(() => null))
   for (const event of await reduce(state, dismissed ?? undefined)) journal.emit(event)
   const unfinished = { kind: 'unverified', reason: 'Its skeptics did not finish.' } as const
   for (const finding of findingsThatAre(state, 'merged', 'verifying')) {

@@ -19,7 +19,7 @@ import { faultsIn } from '../stages/revise/take-back'
 import { hasModel, isTrusted, type Run } from '../stages/run'
 import { SKEPTICS } from '../stages/verify/drop-rule'
 import { verify } from '../stages/verify/verify'
-import type { Dismissals } from '../triage/dismissals'
+import { type Dismissals, dismissedAmong } from '../triage/dismissals'
 import type { TimeLimit } from './time-limit'
 
 /** Returns the last views that were read. */
@@ -88,7 +88,7 @@ async function runPass(
   })
   await stage('reduce', async () => {
     await searchForHabits(run)
-    const dismissed = await dismissals?.among(plan, findingsThatAre(state, 'found'))
+    const dismissed = await dismissedAmong(plan, findingsThatAre(state, 'found'), dismissals)
     const group = isTrusted(run)
       ? <Item extends Report>(reports: Item[]) => groupWithModel(reports, run.client, pass)
       : undefined

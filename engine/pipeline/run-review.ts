@@ -145,5 +145,6 @@ async function divideInput({ plan, request, journal, room, client, signal }: Run
     const note = "The project's rules are long, so reviewers were given only the sections that bear most on each piece."
     journal.emit({ type: 'caveat', note })
   }
+  for (const note of plan.caveats ?? []) journal.emit({ type: 'caveat', note })
   for (const reason of reasons) journal.emit({ type: 'incomplete', reason })
 }

@@ -1,5 +1,5 @@
 import type { Journal } from '../../shared/journal'
-import type { ReviewRequest } from '../../shared/request'
+import type { Effort, ReviewRequest } from '../../shared/request'
 import type { Plan } from '../../shared/source'
 import { hasFitModel } from '../../shared/state'
 import type { Analyse } from '../analysers/analysing'
@@ -23,7 +23,7 @@ export interface Room {
 
 /** What every stage of one review works with. */
 export interface Run {
-  readonly request: ReviewRequest
+  readonly request: ReviewRequest & { readonly effort: Effort }
   readonly plan: Plan
   readonly journal: Journal
   readonly signal: AbortSignal

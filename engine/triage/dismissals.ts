@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto'
+import { rmSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
 import { memoize, omit } from 'es-toolkit'
@@ -10,9 +11,11 @@ import { byFile } from '../../shared/by-file'
 import { type Aside, type Finding, Report } from '../../shared/finding'
 import { gapBetween } from '../../shared/lines'
 import type { Plan } from '../../shared/source'
+import type { TeamDismissal } from '../../shared/team'
 import { enclosingProject } from '../workspace/enclosing-project'
 import { isSameAgain } from './same-again'
 import { Spot, Spots } from './spot'
+import { teamAsideFor, writeTeamDismissal } from './team-dismissals'
 
 const VERSION = 1
 
@@ -25,6 +28,8 @@ const Dismissal = z.object({
   /** Relative to the project. Null mutes the rule of the first report in every file. */
   file: z.string().nullable(),
   reason: z.string(),
+  /** The file that was written for the team, which goes when this is forgotten. */
+  teamFile: z.string().optional(),
   /** Every wording that the problem was reported in, so that the next is the likelier to be known. */
   reports: z.array(Dismissed).min(1),
 })
@@ -47,7 +52,8 @@ async function placeOf({ files, project: { root } }: Plan, path: string): Promis
   return { project, file: relative(project, absolute) }
 }
 
-const spotsIn = ({ files }: Plan, path: string) => new Spots(files.find((file) => file.path === path)?.text ?? '')
+const textOf = ({ files }: Plan, path: string) => files.find((file) => file.path === path)?.text ?? ''
+const spotsIn = (plan: Plan, path: string) => new Spots(textOf(plan, path))
 
 type FindSpot = Spots['find']
 
@@ -80,13 +86,14 @@ export class Dismissals {
   readonly #file = new StoredJson(join(dataFolder(), 'dismissals.json'), VERSION, Stored)
 
   list(): DismissalEntry[] {
-    return this.#file.read().dismissals.map(({ reports: [first], ...entry }) => ({
+    return this.#file.read().dismissals.map(({ reports: [first], teamFile: _, ...entry }) => ({
       ...entry,
       title: (entry.file === null ? first?.rule?.id : first?.title) ?? '',
     }))
   }
 
-  async dismiss(plan: Plan, finding: Finding, reason: string): Promise<Aside> {
+  /** One for the team is the user's own too, since the team's hold only once they are in the base of a change. */
+  async dismiss(plan: Plan, finding: Finding, reason: string, forTeam = false): Promise<Aside> {
     const spots = spotsIn(plan, finding.file)
     const reports = finding.reports
       .filter(({ file }) => file === finding.file)
@@ -94,7 +101,11 @@ export class Dismissals {
         ...omit(report, ['removed', 'consulted']),
         spot: report.lines && spots.at(report.lines),
       }))
-    return this.#add({ ...(await placeOf(plan, finding.file)), reason: reason.trim(), reports })
+    const place = await placeOf(plan, finding.file)
+    const teamFile = forTeam
+      ? await writeTeamDismissal(place, textOf(plan, finding.file), finding, reason.trim())
+      : undefined
+    return this.#add({ ...place, reason: reason.trim(), reports, teamFile })
   }
 
   async mute(plan: Plan, ruleReport: Report): Promise<Aside> {
@@ -102,7 +113,27 @@ export class Dismissals {
     return this.#add({ project, file: null, reason: '', reports: [{ ...ruleReport, quote: '', spot: null }] })
   }
 
+  /** The file that was written for the team, if one was. */
+  teamFileOf(id: string | undefined): string | undefined {
+    return this.#file.read().dismissals.find((dismissal) => dismissal.id === id)?.teamFile
+  }
+
+  /** The findings that were dismissed in the plan's project, the latest first. Pastes have no project in common. */
+  async inProjectOf(plan: Plan): Promise<Pick<TeamDismissal, 'file' | 'title' | 'reason' | 'rule'>[]> {
+    const { dismissals } = this.#file.read()
+    const project = dismissals.length > 0 && (await placeOf(plan, plan.files[0]?.path ?? '')).project
+    return dismissals
+      .toReversed()
+      .flatMap(({ file, reason, reports: [first], ...one }) =>
+        project && one.project === project && file && first
+          ? { file, reason, title: first.title, rule: first.rule?.id }
+          : [],
+      )
+  }
+
   forget(id: string): void {
+    const teamFile = this.teamFileOf(id)
+    if (teamFile) rmSync(teamFile, { force: true })
     this.#file.update(({ dismissals }) => ({ dismissals: dismissals.filter((dismissal) => dismissal.id !== id) }))
   }
 
@@ -128,4 +159,18 @@ export class Dismissals {
     this.#file.update(({ dismissals }) => ({ dismissals: [...dismissals, dismissal] }))
     return asideFor(dismissal)
   }
+}
+
+/** Why each of these reports that the team or the user has dismissed is set aside, by its id. */
+export async function dismissedAmong(
+  plan: Plan,
+  reports: readonly Report[],
+  own?: Dismissals,
+): Promise<Map<string, Aside>> {
+  const asides = (await own?.among(plan, reports)) ?? new Map<string, Aside>()
+  for (const report of reports) {
+    const aside = asides.get(report.id) ?? teamAsideFor(plan, report)
+    if (aside) asides.set(report.id, aside)
+  }
+  return asides
 }

@@ -31,9 +31,9 @@ export class Triage {
     this.#plan = plan
   }
 
-  async dismiss(id: string, reason: string): Promise<LeftOut> {
+  async dismiss(id: string, reason: string, forTeam = false): Promise<LeftOut> {
     const finding = findingIn(this.journal.state, id)
-    return this.#setAside([finding], () => this.dismissals.dismiss(this.#plan, finding, reason))
+    return this.#setAside([finding], () => this.dismissals.dismiss(this.#plan, finding, reason, forTeam))
   }
 
   async muteRule(id: string): Promise<LeftOut> {

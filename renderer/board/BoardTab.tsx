@@ -84,6 +84,7 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
       </div>
       {triage.dismissing && (
         <DismissDialog
+          review={review}
           finding={triage.dismissing}
           onDismiss={triage.confirmDismissal}
           onCancel={triage.cancelDismissal}

@@ -84,11 +84,11 @@ export function useTriage({ review, board, order, finding, onSelect }: TriageOpt
   }, [menuFor])
 
   /** Then the next card of the same column is selected, so that a column can be worked through. */
-  async function confirmDismissal(reason: string) {
+  async function confirmDismissal(reason: string, team: boolean) {
     if (!dismissing) return
     const next = [order[at + 1], order[at - 1]].find((other) => other && columnOf(other) === columnOf(dismissing))
     setDismissing(null)
-    if ((await dismiss(review, dismissing, reason)) && next) select(next.id, 'keyboard')
+    if ((await dismiss(review, dismissing, reason, team)) && next) select(next.id, 'keyboard')
   }
 
   return { actions, select, dismissing, confirmDismissal, cancelDismissal: () => setDismissing(null) }

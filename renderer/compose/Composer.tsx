@@ -88,6 +88,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
   const [showsMore, setShowsMore] = useState(false)
   const previewed = usePreview(draft, !hidden)
   const { preview, refusal } = previewed
+  const effort = draft.effort ?? preview?.effort ?? 'standard'
   const { selection } = draft
   const isListed = selection !== null && !selection.file
   const isPath = refusal !== null && !selection && !draft.name && pastedPlace(draft.text)?.kind === 'paths'
@@ -142,7 +143,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
         )}
         {isPath && <PathOffer text={draft.text} />}
         {!isPath && !(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}
-        {hasModel && !remote && <BatteryOffer effort={draft.effort} />}
+        {hasModel && !remote && <BatteryOffer effort={effort} />}
         <Surroundings draft={draft} />
         <textarea
           rows={2}
@@ -153,7 +154,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
         />
         {showsMore && <More draft={draft} preview={preview} />}
         <div className="compose-options">
-          <Options draft={draft} />
+          <Options draft={draft} effort={effort} />
           <Button
             icon={SlidersHorizontal}
             variant="quiet"

@@ -1,3 +1,4 @@
+import type { Effort } from '../../shared/request'
 import { Domain } from '../../shared/request'
 import { changeDraft } from '../app/actions'
 import { DOMAIN_NAMES } from '../review/wording'
@@ -24,7 +25,7 @@ const PASSES = [
   { value: 5, word: '5', hint: 'A review ends sooner when a pass makes no edit' },
 ]
 
-export function Options({ draft }: { draft: Draft }) {
+export function Options({ draft, effort }: { draft: Draft; effort: Effort }) {
   return (
     <>
       <div className="option">
@@ -33,12 +34,7 @@ export function Options({ draft }: { draft: Draft }) {
       </div>
       <div className="option">
         <span className="label">Effort</span>
-        <Segmented
-          label="Effort"
-          options={EFFORTS}
-          value={draft.effort}
-          onChange={(effort) => changeDraft({ effort })}
-        />
+        <Segmented label="Effort" options={EFFORTS} value={effort} onChange={(effort) => changeDraft({ effort })} />
       </div>
       <div className="option">
         <span className="label">Passes</span>

@@ -22,7 +22,8 @@ export interface Draft {
   readonly previous: string | null
   readonly task: string
   readonly domain: Domain | 'auto'
-  readonly effort: Effort
+  /** Null leaves it to the team's config. */
+  readonly effort: Effort | null
   readonly passes: number
   /** None leaves the choice to the effort. */
   readonly agents: readonly string[]
@@ -54,7 +55,7 @@ export const BLANK_DRAFT: Draft = {
   ...NO_INPUT,
   task: '',
   domain: 'auto',
-  effort: 'standard',
+  effort: null,
   passes: 2,
   revise: true,
   prove: false,
@@ -99,7 +100,7 @@ export const requestOf = (draft: Draft): Request => ({
   task: draft.task.trim() || undefined,
   domain: draft.domain === 'auto' ? undefined : draft.domain,
   language: draft.language ?? undefined,
-  effort: draft.effort,
+  effort: draft.effort ?? undefined,
   passes: draft.passes,
   agents: draft.agents.length ? [...draft.agents] : undefined,
   revise: draft.revise,
@@ -133,7 +134,7 @@ export const draftOf = ({
   language: language ?? null,
   task: task ?? '',
   domain: domain ?? 'auto',
-  effort,
+  effort: effort ?? null,
   passes,
   agents: agents ?? [],
   revise,

@@ -1,6 +1,7 @@
 import { upperFirst } from 'es-toolkit'
 import { Pause, Pencil, Play, Square } from 'lucide-react'
 import { useMemo } from 'react'
+import { effortOf } from '../../shared/source'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { setPaused, stopReview } from '../app/actions'
@@ -29,7 +30,7 @@ export function TitleBar({ review }: { review: ReviewState }) {
     if (!file) return []
     return others.length ? [count(others.length + 1, 'file')] : [DOMAIN_NAMES[file.domain], describeSize(file.text)]
   }, [plan])
-  const facts = [...subject, request && `${upperFirst(request.effort)} effort`]
+  const facts = [...subject, request && `${upperFirst(effortOf(request, plan?.project))} effort`]
   useCommand('review-again', () => reviewAgain(review), review.ending !== null)
   return (
     <header className="title-bar">

@@ -2,6 +2,7 @@ import { BellOff, Check, Copy, ExternalLink, EyeOff, type LucideIcon, RotateCcw,
 import type { Command } from '../../shared/api/desktop'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
+import { TEAM_DISMISSALS } from '../../shared/team'
 import { host } from '../app/host'
 import { fileOf, whereIs } from '../finding/place'
 import { anyEditFor, chooseEdit } from '../revision/edits'
@@ -28,9 +29,9 @@ async function restore(review: ReviewState, finding: Finding): Promise<boolean> 
   return carryOut(call, { text })
 }
 
-export const dismiss = (review: ReviewState, finding: Finding, reason: string) =>
-  takeAway(review, host.dismissFinding({ review: review.id, finding: finding.id, reason }), {
-    text: `Dismissed “${finding.title}”.`,
+export const dismiss = (review: ReviewState, finding: Finding, reason: string, team = false) =>
+  takeAway(review, host.dismissFinding({ review: review.id, finding: finding.id, reason, team }), {
+    text: `Dismissed “${finding.title}”.${team ? ` Commit the new file in ${TEAM_DISMISSALS} to share it.` : ''}`,
     undo: () => restore(review, finding),
   })
 

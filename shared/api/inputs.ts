@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Domain, GitTarget, ReviewInput, ReviewRequest } from '../request'
+import { type Domain, type Effort, GitTarget, ReviewInput, ReviewRequest } from '../request'
 import type { Skipped } from '../source'
 import { method, OneReview } from './method'
 
@@ -89,6 +89,7 @@ export interface Preview {
   /** All that could be asked for by name. */
   readonly roster: readonly string[]
   readonly pieces: number
+  readonly effort: Effort
   /** Null until a review has measured the model. */
   readonly seconds: number | null
   /** A file name that says how to colour a paste. */

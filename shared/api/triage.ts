@@ -41,7 +41,8 @@ export type Asking = z.infer<typeof Asking>
 
 /** Those that change a review are for one that has ended, and their effect arrives as its events. */
 export const TRIAGE_METHODS = {
-  dismissFinding: method<LeftOut>().takes(OneFinding.extend({ reason: z.string() })),
+  /** `team` also writes a file into the project, to be committed. */
+  dismissFinding: method<LeftOut>().takes(OneFinding.extend({ reason: z.string(), team: z.boolean().optional() })),
   /** Dismisses every finding of this finding's rule, in the whole project. */
   muteRule: method<LeftOut>().takes(OneFinding),
   /** Brings back a finding that was dropped, set aside or dismissed, and forgets its dismissal. */

@@ -14,7 +14,7 @@ import type { Outcome } from './outcome'
 
 /** What one conversation needs to read a change at once, with all of its rules, and to look things up at length. */
 export async function wholeChange(model: Model, signal: AbortSignal, input: ReviewInput) {
-  const request = ReviewRequest.parse({ input, effort: 'deep' })
+  const request = { ...ReviewRequest.parse({ input }), effort: 'deep' } as const
   const plan = await planReview(request, signal)
   const journal = new Journal('one-agent', () => {})
   const room = { ...roomFor(plan, request, model), relatedTokens: 0, ruleCharacters: Number.POSITIVE_INFINITY }

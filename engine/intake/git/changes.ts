@@ -7,9 +7,10 @@ import type { Skipped } from '../../../shared/source'
 import { changeIn, hunksBetween, lastLineOf, whyNoLines } from '../diff/new-side'
 import { type FileDiff, parseDiff } from '../diff/parse-diff'
 import { asFragment } from '../diff/read-diff'
+import type { Matcher } from '../globs'
 import type { RawFile } from '../intake'
 import { isKeyStore } from '../secrets/names'
-import { reasonByPath } from '../skip'
+import { reasonByPath, unlessIncluded } from '../skip'
 import { type Content, LINK, MISSING, NOT_TEXT, readStored, readWorkTree, type Text, TOO_LARGE } from './contents'
 
 export type Change = RawFile | Skipped
@@ -21,8 +22,8 @@ const CONTEXT_LINES = 20
 const isFile = ({ mode }: FileDiff): boolean => mode !== LINK_MODE && mode !== SUBMODULE_MODE
 
 /** Asked before reading, so that a huge lock file does not count as unread. */
-export function skippedByName(path: string): Skipped | null {
-  const reason = reasonByPath(path, 'found')
+export function skippedByName(path: string, includes?: Matcher): Skipped | null {
+  const reason = unlessIncluded(reasonByPath(path, 'found'), includes?.(path) ?? false)
   return reason ? { path, reason, unread: false } : null
 }
 
@@ -70,7 +71,7 @@ async function readChange(
   const early = listed.binary && isFile(listed) ? null : whyNoLines(listed)
   if (early) return early
   if (listed.mode === SUBMODULE_MODE) return asFragment(listed)
-  const unwanted = skippedByName(path)
+  const unwanted = skippedByName(path, comparison.includes)
   if (unwanted) return unwanted
   if (listed.status === 'deleted') return readDeleted(listed, blobs.get(listed.oldId ?? ''))
 
@@ -99,6 +100,8 @@ export interface Comparison {
   readonly sides: readonly string[]
   readonly pathspecs: readonly string[]
   readonly inWorkTree?: boolean
+  /** What is read although its name would have it skipped. */
+  readonly includes?: Matcher
 }
 
 async function diffOf(git: Git, { sides, pathspecs }: Comparison, context: number) {
@@ -123,7 +126,7 @@ export async function readChanges(git: Git, comparison: Comparison): Promise<Cha
   const { files, mentioned } = await diffOf(git, comparison, 0)
   refuseIfTooMany('The change', files.length)
   const ids = files
-    .filter((file) => isFile(file) && !skippedByName(file.path))
+    .filter((file) => isFile(file) && !skippedByName(file.path, comparison.includes))
     .flatMap(({ binary, oldId, newId, status }) => [
       ...(oldId && (status === 'deleted' || (binary && status !== 'added')) ? [oldId] : []),
       ...(newId && !inWorkTree && status !== 'deleted' ? [newId] : []),

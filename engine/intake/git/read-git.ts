@@ -6,8 +6,9 @@ import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } 
 import { NothingToReview } from '../../../shared/errors'
 import type { ReviewInput } from '../../../shared/request'
 import { readDiff } from '../diff/read-diff'
+import { type Matcher, NO_CHOICE } from '../globs'
 import type { Intake } from '../intake'
-import { sift } from '../skip'
+import { siftChanges } from '../skip'
 import { type Change, readChanges, renamed } from './changes'
 import { isAtOrUnder, pathsFromTop, refuseUnknown } from './narrowing'
 import { commitNamed, defaultBase, forkOf, messagesBetween, parentOf, refusal, sidesOf } from './revisions'
@@ -17,11 +18,12 @@ import { readUncommitted } from './uncommitted'
 interface Scope {
   readonly git: Git
   readonly pathspecs: readonly string[]
+  readonly includes: Matcher
   /** The paths that the user gave, from the top. */
   readonly named: readonly string[]
 }
 
-type Names = Pick<Intake, 'title' | 'mode' | 'revision' | 'claim'> & { readonly ifNone: string }
+type Names = Pick<Intake, 'title' | 'mode' | 'revision' | 'claim' | 'base'> & { readonly ifNone: string }
 
 async function intakeOf({ git, named }: Scope, changes: readonly Change[], names: Names): Promise<Intake> {
   await refuseUnknown(
@@ -39,14 +41,15 @@ async function intakeOf({ git, named }: Scope, changes: readonly Change[], names
     root: git.folder,
     revision: names.revision,
     claim: names.claim,
+    base: names.base,
     files: changes.filter((change) => 'text' in change),
     skipped: changes.filter((change) => 'reason' in change),
   }
 }
 
 async function readBetween(scope: Scope, base: string, head: string, names: Names): Promise<Intake> {
-  const { git, pathspecs } = scope
-  return intakeOf(scope, await readChanges(git, { sides: [base, head], pathspecs }), {
+  const { git, pathspecs, includes } = scope
+  return intakeOf(scope, await readChanges(git, { sides: [base, head], pathspecs, includes }), {
     ...names,
     claim: names.claim ?? (await messagesBetween(git, base, head)),
     revision: { commit: head, base },
@@ -70,9 +73,10 @@ async function readBranch(scope: Scope, named: string | undefined): Promise<Inta
 }
 
 async function readSince(scope: Scope, named: string | undefined): Promise<Intake> {
-  const { git, pathspecs } = scope
+  const { git, pathspecs, includes } = scope
   const { head, base, fork, name } = await branchAgainst(git, named)
-  return intakeOf(scope, await readUncommitted(git, pathspecs, fork), {
+  return intakeOf(scope, await readUncommitted(git, pathspecs, fork, includes), {
+    base: fork,
     title: `${name} and uncommitted changes since ${base}`,
     mode: 'branch-review',
     claim: await messagesBetween(git, fork, head),
@@ -106,7 +110,7 @@ async function readRange(scope: Scope, range: string): Promise<Intake> {
 const RAW_ENTRY = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g
 
 async function readStaged(scope: Scope, index: string | undefined): Promise<Intake> {
-  const { git: usual, pathspecs } = scope
+  const { git: usual, pathspecs, includes } = scope
   // Git would take a missing index for an empty one, and so every file for deleted.
   if (index && !existsSync(resolve(usual.folder, index))) {
     throw refusal(`The index ${index} does not exist. Unset GIT_INDEX_FILE, or run the command again.`)
@@ -118,7 +122,7 @@ async function readStaged(scope: Scope, index: string | undefined): Promise<Inta
     path,
     blob: mode.startsWith('100') ? id : null,
   }))
-  return intakeOf(scope, await readChanges(git, { sides: ['--cached', commit], pathspecs }), {
+  return intakeOf(scope, await readChanges(git, { sides: ['--cached', commit], pathspecs, includes }), {
     title: 'Staged changes',
     mode: 'local-review',
     revision: { commit, staged },
@@ -176,7 +180,8 @@ type GitInput = Omit<Extract<ReviewInput, { kind: 'git' }>, 'kind'>
 async function readScope(scope: Scope, { target, index }: GitInput, place: string): Promise<Intake> {
   switch (target.kind) {
     case 'local':
-      return intakeOf(scope, await readUncommitted(scope.git, scope.pathspecs), {
+      return intakeOf(scope, await readUncommitted(scope.git, scope.pathspecs, undefined, scope.includes), {
+        base: await headOrNothing(scope.git),
         title: 'Uncommitted changes',
         mode: 'local-review',
         ifNone: `No changes: everything in ${place} is committed. Review the branch, or the files themselves.`,
@@ -197,7 +202,12 @@ async function readScope(scope: Scope, { target, index }: GitInput, place: strin
 }
 
 /** A `root` within the repository narrows the change to that folder, and paths then count from it. */
-export async function readGit(input: GitInput, signal?: AbortSignal, root?: string): Promise<Intake> {
+export async function readGit(
+  input: GitInput,
+  signal?: AbortSignal,
+  root?: string,
+  choice = NO_CHOICE,
+): Promise<Intake> {
   const { cwd } = input
   const git = await openRepository(cwd, signal)
   if (!git) throw refusal(`${cwd} is not in a git repository. Choose a folder that is, or review the files themselves.`)
@@ -207,10 +217,12 @@ export async function readGit(input: GitInput, signal?: AbortSignal, root?: stri
   const named = await pathsFromTop(input.paths ?? [], cwd, git.folder, place)
   const places = named.length > 0 ? named : [prefix.slice(0, -1)]
   const pathspecs = places.includes('') ? [] : places.map((path) => `:(literal)${path}`)
-  const intake = sift(await readScope({ git, pathspecs, named }, input, place), 'found')
+  const includes = (path: string) => choice.includes(path.slice(prefix.length))
+  const intake = siftChanges(await readScope({ git, includes, pathspecs, named }, input, place), includes)
   const within = <T extends Change>(changes: readonly T[]) =>
     changes
       .filter(({ path }) => path.startsWith(prefix) && places.some((one) => isAtOrUnder(path, one)))
       .map((one) => renamed(one, (path) => path.slice(prefix.length)))
-  return { ...intake, root: place, prefix, files: within(intake.files), skipped: within(intake.skipped) }
+  const base = intake.base ?? intake.revision?.base ?? intake.revision?.commit
+  return { ...intake, base, root: place, prefix, files: within(intake.files), skipped: within(intake.skipped) }
 }

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { range, uniqBy } from 'es-toolkit'
+import { difference, range, uniqBy } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
 import { headOrNothing, listUntracked, openRepository } from '../../../platform/git/repository'
 import { CrosscheckError } from '../../../shared/errors'
 import { MAX_DIFF_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../../../shared/limits'
 import { splitLines } from '../../../shared/lines'
 import type { Skipped } from '../../../shared/source'
+import type { Matcher } from '../globs'
 import { isKeyStore } from '../secrets/names'
 import { reasonByFolder } from '../skip'
 import { type Change, diskOf, keyStoreAt, readChanges, renamed, SUBMODULE_MODE, skippedByName } from './changes'
@@ -62,9 +63,14 @@ function topmostSkipped(path: string): string {
 }
 
 /** The work tree against a commit, the last if none is given, with untracked files as added, and the same within each submodule. */
-export async function readUncommitted(git: Git, pathspecs: readonly string[], since?: string): Promise<Change[]> {
+export async function readUncommitted(
+  git: Git,
+  pathspecs: readonly string[],
+  since?: string,
+  includes?: Matcher,
+): Promise<Change[]> {
   const [head, untracked] = await Promise.all([since ?? headOrNothing(git), listUntracked(git, pathspecs)])
-  const wanted = untracked.filter((path) => !skippedByName(path))
+  const wanted = untracked.filter((path) => !skippedByName(path, includes))
   refuseIfTooMany('The change', wanted.length)
   const touched = await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--', ...pathspecs])
   const left: Skipped[] = await filteredAmong(git, head, [...touched, ...wanted])
@@ -74,7 +80,12 @@ export async function readUncommitted(git: Git, pathspecs: readonly string[], si
     if (obstacle) left.push({ path, ...obstacle })
   }
   const without = left.map(({ path }) => `:(exclude,literal)${path}`)
-  const tracked = await readChanges(git, { sides: [head], pathspecs: [...pathspecs, ...without], inWorkTree: true })
+  const tracked = await readChanges(git, {
+    sides: [head],
+    pathspecs: [...pathspecs, ...without],
+    inWorkTree: true,
+    includes,
+  })
   refuseIfTooMany('The change', tracked.length + wanted.length)
   return [
     ...tracked,
@@ -84,7 +95,7 @@ export async function readUncommitted(git: Git, pathspecs: readonly string[], si
       wanted.filter((path) => !isLeft.has(path)),
     )),
     ...uniqBy(
-      untracked.flatMap((path) => skippedByName(topmostSkipped(path)) ?? []),
+      difference(untracked, wanted).flatMap((path) => skippedByName(topmostSkipped(path)) ?? []),
       ({ path }) => path,
     ),
     ...(await readSubmodules(git, pathspecs)),

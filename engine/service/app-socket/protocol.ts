@@ -14,7 +14,12 @@ export const PROTOCOL_VERSION = `3/${manifest.version}`
 /** The command names the model, so the app's own choice never decides where code goes. A test command stays at home. */
 export const HandedRequest = z.strictObject({ ...ReviewRequest.omit({ test: true }).shape, model: z.string() })
 
-export const Dismissing = z.object({ review: z.string(), finding: z.string(), reason: z.string() })
+export const Dismissing = z.object({
+  review: z.string(),
+  finding: z.string(),
+  reason: z.string(),
+  team: z.boolean().optional(),
+})
 
 /** It ends with its socket, which fails the requests that are waiting; bytes that are no message end the socket. */
 export function connectionOver(socket: Socket): MessageConnection {

@@ -41,8 +41,8 @@ export async function serveCommands(
       const stop = command.onDispose(() => attempt(() => service.stop(asking.review)))
       return service.ask(asking).finally(() => stop.dispose())
     }
-    const dismiss = ({ review, finding, reason }: z.infer<typeof Dismissing>) =>
-      service.triage(review, (it) => it.dismiss(finding, reason)).then(() => true)
+    const dismiss = ({ review, finding, reason, team }: z.infer<typeof Dismissing>) =>
+      service.triage(review, (it) => it.dismiss(finding, reason, team)).then(() => true)
     const start = onlyOnce((request: z.infer<typeof HandedRequest>) => {
       if (meansAnotherServer(request.model)) {
         throw new CrosscheckError('usage', 'The command means the saved server, and the app would use another.')

@@ -1,6 +1,6 @@
 import type { Preview } from '../../../shared/api/inputs'
 import type { ReviewRequest } from '../../../shared/request'
-import type { SourceFile } from '../../../shared/source'
+import { effortOf, type SourceFile } from '../../../shared/source'
 import { planReview } from '../../pipeline/plan'
 import { piecesForPreview } from '../../stages/material/pieces'
 import { reviewerNames, reviewersOfAll } from '../../stages/review/roster'
@@ -35,6 +35,7 @@ export async function previewReview(
     skipped: plan.skipped,
     rules: plan.project.rules.map(({ source }) => source),
     reviewers: reviewersOfAll(pieces, plan, request),
+    effort: effortOf(request, plan.project),
     roster: reviewerNames(plan.project),
     pieces: pieces.length,
     seconds: speed && estimateSeconds(plan, pieces, speed),

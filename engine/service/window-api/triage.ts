@@ -14,7 +14,8 @@ const EXTENSIONS = { markdown: 'md', json: 'json', sarif: 'sarif', patch: 'patch
 
 export function triageHandlers(service: ReviewService, desktop: Desktop) {
   return {
-    dismissFinding: ({ review, finding, reason }) => service.triage(review, (it) => it.dismiss(finding, reason)),
+    dismissFinding: ({ review, finding, reason, team }) =>
+      service.triage(review, (it) => it.dismiss(finding, reason, team)),
     muteRule: ({ review, finding }) => service.triage(review, (it) => it.muteRule(finding)),
     restoreFinding: ({ review, finding }) => service.triage(review, (it) => it.restore(finding)),
     dismissals: () => service.dismissals.list(),

@@ -6,7 +6,7 @@ import { defaultProfile } from '../../../models/profile'
 import { joinRanges } from '../../../shared/lines'
 import { LONGEST_TOKEN } from '../../../shared/model'
 import type { ReviewRequest } from '../../../shared/request'
-import type { LineRange, Piece, Plan, SourceFile } from '../../../shared/source'
+import { effortOf, type LineRange, type Piece, type Plan, type SourceFile } from '../../../shared/source'
 import { removedLinesOf } from '../../workspace/changed-lines'
 import { draftOf, linesOf, linesWithin } from '../../workspace/draft'
 import { readOutline } from '../../workspace/parser'
@@ -36,7 +36,7 @@ const FILE_HEADING_TOKENS = 24
 export function roomFor(plan: Plan, request: ReviewRequest, measure: Measure): Room {
   const { info, profile } = measure
   const { system, shared } = contextOf([], { plan, request })
-  const thought = profile.thoughtBudget[request.effort].review
+  const thought = profile.thoughtBudget[effortOf(request, plan.project)].review
   const reserved = QUESTION_TOKENS + thought + profile.maxAnswerTokens + measure.countTokens(plan.claim ?? '')
   const free = Math.max(0, info.contextSize - reserved - measure.countTokens(system + shared))
   const allRules = plan.project.rules.map(({ source, text }) => `${source}\n${text}`).join('\n')

@@ -33,7 +33,9 @@ const sectionsOf = memoize(
 
 /** The rules for these files. If they are longer than `characters`, the sections that bear on the files most. */
 export function rulesFor(files: readonly SourceFile[], all: readonly Rules[], characters: number): Rules[] {
-  const applying = all.filter(({ folder }) => files.some(({ path }) => !folder || path.startsWith(`${folder}/`)))
+  const applying = all.filter(({ folder, files: only }) =>
+    files.some(({ path }) => only?.includes(path) ?? (!folder || path.startsWith(`${folder}/`))),
+  )
   if (sumBy(applying, ({ text }) => text.length) <= characters) return applying
 
   const sections = applying.flatMap(sectionsOf)

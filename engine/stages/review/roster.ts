@@ -2,7 +2,7 @@ import { orderBy, sumBy, uniq } from 'es-toolkit'
 import { CrosscheckError } from '../../../shared/errors'
 import { bullets, paragraphs } from '../../../shared/markdown'
 import type { Effort, ReviewRequest } from '../../../shared/request'
-import type { Piece, Plan, ProjectContext, SourceFile } from '../../../shared/source'
+import { effortOf, type Piece, type Plan, type ProjectContext, type SourceFile } from '../../../shared/source'
 import { changedLineCount, linesAtStake, oncePerFile } from '../../workspace/changed-lines'
 import { isTest } from '../../workspace/paths'
 import { CHECKLISTS } from '../material/checklists'
@@ -174,9 +174,10 @@ export function reviewerNamed(name: string, project: ProjectContext): Reviewer {
 
 export function chooseReviewers(
   files: readonly SourceFile[],
-  { agents, effort }: ReviewRequest,
+  request: ReviewRequest,
   project: ProjectContext,
 ): string[] {
+  const [{ agents }, effort] = [request, effortOf(request, project)]
   if (agents) return uniq(agents.map((name) => reviewerNamed(name, project).name))
   const weighed = ROSTER.map(({ name, relevance }) => ({ name, weight: relevance(files, project) }))
   const best = orderBy(weighed, ['weight'], ['desc']).slice(0, MOST_REVIEWERS[effort])

@@ -1,0 +1,54 @@
+import { lstat, readdir } from 'node:fs/promises'
+import { join, posix } from 'node:path'
+import { pathInside, readInside } from '../../../platform/confine'
+import type { Git } from '../../../platform/git/git'
+import { readStored } from '../git/contents'
+
+/** Where the team's files are read from. */
+export interface Shelf {
+  /** Absolute. Paths count from here. */
+  readonly top: string
+  /** A file's name in an error. */
+  label(path: string): string
+  /** These files, and those directly in these folders, which end in a slash. Null for one that is there and is not plain text. */
+  read(paths: readonly string[]): Promise<Map<string, string | null>>
+}
+
+export const shelfOnDisk = (top: string): Shelf => ({
+  top,
+  label: (path) => join(top, path),
+  async read(paths) {
+    const texts = new Map<string, string | null>()
+    for (const wanted of paths) {
+      const folder = wanted.endsWith('/') && (await pathInside(top, wanted))
+      const names = folder ? (await readdir(folder).catch(() => [])).sort() : []
+      for (const path of wanted.endsWith('/') ? names.map((name) => posix.join(wanted, name)) : [wanted]) {
+        if (await lstat(join(top, path)).catch(() => null)) texts.set(path, (await readInside(top, path))?.text ?? null)
+      }
+    }
+    return texts
+  },
+})
+
+export const shelfAt = (git: Git, commit: string): Shelf => ({
+  top: git.folder,
+  label: (path) => `${path} (as committed in ${commit.slice(0, 7)})`,
+  async read(paths) {
+    if (paths.length === 0) return new Map()
+    const listing = await git.list(['ls-tree', '-z', commit, '--', ...paths.map((path) => `:(literal)${path}`)])
+    const entries = listing.map((entry) => {
+      const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(entry) ?? []
+      return { path, id: mode.startsWith('100') ? id : null }
+    })
+    const blobs = await readStored(
+      git,
+      entries.flatMap(({ id }) => id ?? []),
+    )
+    return new Map(
+      entries.map(({ path, id }) => {
+        const blob = blobs.get(id ?? '')
+        return [path, blob && 'text' in blob ? blob.text : null]
+      }),
+    )
+  },
+})
