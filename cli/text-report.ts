@@ -1,6 +1,7 @@
 import { describeCoverage, describeOtherPlaces, placeInResult } from '../engine/export/places'
 import { inline } from '../shared/markdown'
 import { describeProof } from '../shared/proof'
+import { describeComparison } from '../shared/recall'
 import type { ResultFinding, ReviewResult } from '../shared/result'
 import { count, describeLookUps, oneLine } from '../shared/words'
 import { wrapped } from './say'
@@ -24,7 +25,12 @@ const prose = (text: string, { columns }: Look, margin = '  ') => wrapped(text, 
 
 const quoted = (code: string, margin: string) => printable(code).replace(/^/gm, margin)
 
-export function describeFinding(finding: ResultFinding, number: number, look: Look): string {
+export function describeFinding(
+  finding: ResultFinding,
+  number: number,
+  look: Look,
+  since: ReviewResult['comparison'],
+): string {
   const { paint } = look
   const { tier, title, line, quote, removed, description, suggestion, verification, votes, fixed, reports, rule } =
     finding
@@ -34,6 +40,7 @@ export function describeFinding(finding: ResultFinding, number: number, look: Lo
   // A rule's id starts with its analyser's name.
   const sources = new Set(reports.map(({ agent }) => (rule?.startsWith(`${agent}/`) ? rule : agent)))
   const facts = [
+    since && (since.new.includes(finding.id) ? 'new' : 'still there'),
     removed && 'removed by the change',
     `from ${[...sources].join(', ')}`,
     verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
@@ -81,9 +88,11 @@ const describeUsage = ({ model, usage, coverage }: ReviewResult) =>
     `${usage.seconds.toFixed(1)} s`,
   ].join(' · ')
 
+const named = ({ file, title }: { file: string; title: string }) => `${oneLine(file)}  ${title}`
+
 /** The verdict comes last, since the end is what stays on the screen. */
 export function textReport(result: ReviewResult, paint: Paint, columns?: number): string {
-  const { verdict, counts, model } = result
+  const { verdict, counts, model, comparison } = result
   const look = { paint, columns }
   const section = (title: string, items: readonly string[]) =>
     items.length > 0 && [paint('bold', title), ...items.map((item) => prose(inline(item), look))].join('\n')
@@ -99,7 +108,9 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
 
   const parts = [
     result.assumed_intent && prose(`No task was given, so the review assumed: ${result.assumed_intent}`, look, ''),
-    ...result.findings.map((finding, index) => describeFinding(finding, index + 1, look)),
+    ...result.findings.map((finding, index) => describeFinding(finding, index + 1, look, comparison)),
+    section('Fixed since the last review', comparison?.fixed.map(named) ?? []),
+    section('Not checked again', comparison?.unchecked.map(named) ?? []),
     withReasons('Systemic', result.systemic),
     withReasons('Dropped by the skeptics', result.dropped),
     withReasons('Set aside', result.set_aside),
@@ -120,6 +131,14 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
     ]),
     [
       `${paint(['bold', VERDICT_COLOUR[verdict]], verdict)}  ${count(counts.blockers, 'blocker')}, ${count(counts.suggestions, 'suggestion')}`,
+      ...(comparison
+        ? [
+            prose(
+              describeComparison({ ...comparison, added: comparison.new, stillThere: comparison.still_there }),
+              look,
+            ),
+          ]
+        : []),
       ...result.incomplete.map((reason) => prose(inline(reason), look)),
       paint('gray', prose(describeUsage(result), look)),
     ].join('\n'),

@@ -4,6 +4,7 @@ import { Failure } from './errors'
 import { Aside, Confidence, EditOutcome, LookUp, Report, Tier, Verdict, Verification, Vote } from './finding'
 import { CheckResult, ModelInfo, ModelProgress, Purpose, Usage } from './model'
 import { Proof } from './proof'
+import { Compared, Recall } from './recall'
 import { ReviewRequest } from './request'
 import { Piece, Plan, SourceFile } from './source'
 
@@ -57,6 +58,8 @@ export const EventBody = z.discriminatedUnion('type', [
   /** What the user should know about saving this review; null once that is over. */
   event('history-note', { note: z.string().nullable() }),
   event('planned', { plan: Plan }),
+  event('recalled', { recall: Recall }),
+  event('compared', { compared: Compared }),
   event('model-progress', { progress: ModelProgress }),
   event('model-ready', { model: ModelInfo }),
   event('model-checked', { fitness: CheckResult }),

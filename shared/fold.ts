@@ -39,6 +39,7 @@ const LASTING = [
   'msToVerdict',
   'request',
   'plan',
+  'recall',
   'historyNote',
   'writtenEdits',
   'opened',
@@ -75,6 +76,12 @@ function apply(state: State, event: ReviewEvent): void {
       break
     case 'planned':
       state.plan = event.plan
+      break
+    case 'recalled':
+      state.recall = event.recall
+      break
+    case 'compared':
+      state.compared = event.compared
       break
     case 'model-progress':
       state.modelProgress = event.progress

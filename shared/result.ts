@@ -3,6 +3,7 @@ import { TestRun } from './events'
 import { Confidence, Exchange, LookUp, Tier, Verdict, Vote } from './finding'
 import { CheckResult } from './model'
 import { Proof } from './proof'
+import { Compared } from './recall'
 import { LineRange, Skipped } from './source'
 
 export const ResultPlace = z.object({
@@ -62,6 +63,11 @@ export const ReviewResult = z.object({
   systemic: z.array(FindingWithReason),
   dropped: z.array(FindingWithReason),
   set_aside: z.array(FindingWithReason),
+  /** Null unless this repeats an earlier review. `new` and `still_there` hold ids of `findings`. */
+  comparison: Compared.omit({ stillThere: true })
+    .extend({ previous: z.string(), new: z.array(z.string()), still_there: z.array(z.string()) })
+    .nullable()
+    .default(null),
   summary: z.record(z.string(), z.string()),
   counts: z.object({
     blockers: z.int(),

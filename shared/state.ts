@@ -1,8 +1,9 @@
-import { difference, memoize } from 'es-toolkit'
+import { difference, intersection, memoize } from 'es-toolkit'
 import { type Edit, withCompanions } from './edit'
 import type { Ending, Rating, Stage, StageStatus, TestRun } from './events'
 import { byTier, type Finding, type Verdict } from './finding'
 import { type CheckResult, type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
+import type { Compared, Comparison, Recall } from './recall'
 import type { ReviewRequest } from './request'
 import type { Piece, Plan, SourceFile } from './source'
 
@@ -49,6 +50,9 @@ export interface ReviewState {
   /** Calls that the model never finished. */
   readonly unanswered: number
   readonly plan: Plan | null
+  readonly recall: Recall | null
+  /** With the earlier review, once this one has ended. */
+  readonly compared: Compared | null
   readonly modelProgress: ModelProgress | null
   readonly model: ModelInfo | null
   readonly modelCheck: CheckResult | null
@@ -109,6 +113,8 @@ export const emptyReview = (id: string): ReviewState => ({
   historyNote: null,
   unanswered: 0,
   plan: null,
+  recall: null,
+  compared: null,
   modelProgress: null,
   model: null,
   modelCheck: null,
@@ -157,6 +163,16 @@ export const findingsThatAre = (state: ReviewState, ...kinds: Finding['standing'
 /** The confirmed problems of the code as submitted: what the verdict is about. */
 export const confirmedFindings = (state: ReviewState): Finding[] =>
   findingsThatAre(state, 'confirmed').filter(({ causedBy }) => causedBy === null)
+
+/** Follows what the user has dismissed and restored since. */
+export function comparisonOf(state: ReviewState, compared: Compared): Comparison {
+  const ids = confirmedFindings(state).map(({ id }) => id)
+  return {
+    ...compared,
+    added: difference(ids, compared.stillThere),
+    stillThere: intersection(ids, compared.stillThere),
+  }
+}
 
 export const hasFitModel = ({ modelCheck }: ReviewState): boolean =>
   modelCheck?.kind === 'fit' || modelCheck?.kind === 'trusted'

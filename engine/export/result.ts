@@ -5,6 +5,7 @@ import { CrosscheckError } from '../../shared/errors'
 import { type Finding, otherPlacesOf, type Report } from '../../shared/finding'
 import type { ResultFinding, ResultPlace, ReviewResult } from '../../shared/result'
 import {
+  comparisonOf,
   confirmedFindings,
   editFor,
   elapsedMs,
@@ -57,6 +58,7 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     systemic: [...repeated, ...asideThatIs(true)],
     dropped,
     set_aside: asideThatIs(false),
+    comparison: sinceEarlier(state),
     summary: summaryOf(state),
     counts: {
       blockers: tally(({ tier }) => tier === 'BLOCKER'),
@@ -98,6 +100,13 @@ export function finishedResult(state: ReviewState): ReviewResult {
   const result = resultOf(state)
   if (!result) throw new CrosscheckError('usage', 'This review has no verdict, so there is no report to export.')
   return result
+}
+
+function sinceEarlier(state: ReviewState): ReviewResult['comparison'] {
+  const { compared, recall } = state
+  if (!compared || !recall?.previous) return null
+  const { added, stillThere, fixed, unchecked } = comparisonOf(state, compared)
+  return { previous: recall.previous, new: [...added], still_there: stillThere, fixed, unchecked }
 }
 
 function placeInGit(

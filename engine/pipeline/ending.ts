@@ -11,6 +11,7 @@ import { conclude, type Opinion } from '../stages/conclude/confidence'
 import { reduce } from '../stages/reduce/reduce'
 import { blameSuspects, takeBackFaultyEdits } from '../stages/revise/take-back'
 import { settle } from '../stages/verify/verify'
+import { compareWith } from '../triage/compare'
 import { type Dismissals, dismissedAmong } from '../triage/dismissals'
 
 /** What a review needs to end. It asks no model, so it can be ended long after its process has died. */
@@ -35,6 +36,12 @@ export async function endReview(journal: Journal, how: Ending, tools: EndingTool
       await settleOpenFindings(journal, tools)
       blameSuspects(journal)
       await takeBackFaultyEdits(journal, analysing(tools.analysers))
+      const { recall } = journal.state
+      if (recall?.previous)
+        journal.emit({
+          type: 'compared',
+          compared: compareWith(recall.findings, journal.state, ending.kind === 'done'),
+        })
       conclude(journal, reason ? { confidence: 'low', reason } : opinion)
     }
   } catch (error) {

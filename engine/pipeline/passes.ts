@@ -10,6 +10,7 @@ import { groupWithModel } from '../stages/reduce/doubtful'
 import { reduce } from '../stages/reduce/reduce'
 import { searchForHabits } from '../stages/reduce/systemic'
 import { reportAddressing } from '../stages/review/addressed'
+import { carryOver } from '../stages/review/carry'
 import { review } from '../stages/review/review'
 import { runAnalysers } from '../stages/review/rule-reports'
 import { reportSecrets } from '../stages/review/secret-reports'
@@ -83,6 +84,7 @@ async function runPass(
       pass === 1 || request.effort === 'deep' ? review(run, views) : Promise.resolve([]),
       critiqueEdits(run, views),
     ])
+    if (pass === 1) carryOver(run)
     noteGaps([...unread, ...unchecked])
     return !state.passes.at(-1)?.reviews.some(({ failed }) => failed)
   })

@@ -25,6 +25,7 @@ import { checkModel } from './check-model'
 import { type EndingTools, endReview } from './ending'
 import { runPasses } from './passes'
 import { planReview } from './plan'
+import { recall } from './recall'
 import { TimeLimit } from './time-limit'
 
 export interface Surroundings extends EndingTools {
@@ -35,6 +36,8 @@ export interface Surroundings extends EndingTools {
   readonly calls?: CallStore
   /** Resolves when the reviews ahead have ended, or this one is stopped. The input is read before it is asked. */
   readonly waitForTurn?: () => Promise<void>
+  /** The review that this one repeats, if there is one. */
+  readonly findEarlier?: (plan: Plan) => Promise<ReviewState | null>
   /** Null for a review by the analysers alone. */
   readonly openModel: (options: OpenOptions) => Promise<Lease | null>
   /** How to get a good model, for a review that has none. */
@@ -94,6 +97,12 @@ async function prepare(
   const plan = storedPlan ?? (await readInput(request, surroundings))
   await surroundings.waitForTurn?.()
   signal.throwIfAborted()
+  // Only now, since the earlier review may have been just ahead in the queue. A resumed one keeps the prompts that it had.
+  if (!journal.state.recall && journal.state.passes.length === 0) {
+    const before = (await surroundings.findEarlier?.(plan)) ?? null
+    const recalled = await recall(plan, before, request.cache, surroundings.dismissals)
+    if (recalled) journal.emit({ type: 'recalled', recall: recalled })
+  }
   const testRunner = request.test ? await TestRunner.open(request.test, plan.files, signal, request.prove) : null
   cleanUps.push(() => testRunner?.dispose())
 

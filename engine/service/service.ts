@@ -15,6 +15,7 @@ import type { ReviewRequest } from '../../shared/request'
 import { NO_MODEL } from '../../shared/settings'
 import type { ReviewState } from '../../shared/state'
 import { createAnalysers } from '../analysers/analysers'
+import { findEarlier } from '../history/earlier'
 import { History } from '../history/history'
 import type { Recording } from '../history/recording'
 import { modelOfRepeat } from '../history/repeats'
@@ -277,6 +278,9 @@ export class ReviewService {
       pause,
       waitForTurn,
       calls: this.#history?.callsOf(id, request.cache),
+      // A history that cannot be read, or a review that was deleted, costs only the comparison.
+      findEarlier: async (plan) =>
+        this.#history && findEarlier(this.#history, (id) => this.open(id), request, plan).catch(() => null),
       adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
       openModel: (options) => this.#openModel(active, options),
     })

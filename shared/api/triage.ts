@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import type { Exchange } from '../finding'
+import type { Comparison } from '../recall'
 import { method, OneReview } from './method'
 
 export const ExportFormat = z.enum(['markdown', 'json', 'sarif', 'patch', 'handoff'])
@@ -15,16 +16,7 @@ export interface DismissalEntry {
   readonly reason: string
 }
 
-/** A review against the one that its request names as `previous`. */
-export interface Comparison {
-  /** Ids of this review's confirmed findings. */
-  readonly added: readonly string[]
-  readonly stillThere: readonly string[]
-  /** The earlier review's findings that are no longer reported. */
-  readonly fixed: readonly { readonly title: string; readonly file: string }[]
-  /** Those too, where this review was too incomplete to say that they are gone. */
-  readonly unchecked: readonly { readonly title: string; readonly file: string }[]
-}
+export type { Comparison }
 
 /** The edits that are rejected because they would break the code without another, each with its findings' title. */
 export type LeftOut = readonly { readonly edit: string; readonly title: string }[]

@@ -1,6 +1,7 @@
 import { whyNoSandbox } from '../../../platform/sandbox/self-test'
 import type { Handlers } from '../../../shared/api'
 import { CrosscheckError } from '../../../shared/errors'
+import { comparisonOf } from '../../../shared/state'
 import { EXPORTS } from '../../export/formats'
 import { compareReviews } from '../../triage/compare'
 import { regressionTestOf, saveBesideCode } from '../../triage/save-reproduction'
@@ -48,6 +49,7 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
 
     async compareReview({ review }) {
       const state = await service.open(review)
+      if (state.compared) return comparisonOf(state, state.compared)
       const previous = state.request?.previous
       return previous && service.has(previous) ? compareReviews(await service.open(previous), state) : null
     },

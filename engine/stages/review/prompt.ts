@@ -2,17 +2,25 @@ import { z } from 'zod'
 import type { TestRun } from '../../../shared/events'
 import { type Report, Tier } from '../../../shared/finding'
 import { bullets, fenced, paragraphs } from '../../../shared/markdown'
+import type { Recall } from '../../../shared/recall'
 import { type Question, words } from '../../inference/question'
 
 export const MOST_FINDINGS = 12
-/** These two keep the question within the room that is reserved for it. */
+/** These keep the question within the room that is reserved for it. */
 const MOST_KNOWN = 15
+export const MOST_REMARKS = 4
+const REMARK_LENGTH = 140
 const OUTPUT_LENGTH = 1200
 
 export const endOfOutput = ({ output }: TestRun): string => output.trim().slice(-OUTPUT_LENGTH)
 
 const describeKnown = ({ file, title, quote }: Report) =>
   `${file}: ${title}, at ${JSON.stringify(quote.trim().slice(0, 60))}`
+
+type Remark = Recall['remarks'][number]
+
+const clipped = (text: string) => JSON.stringify(text.replace(/\s+/g, ' ').slice(0, REMARK_LENGTH))
+const describeRemark = ({ title, reason }: Remark) => `Remark: ${clipped(title)}. Their answer: ${clipped(reason)}`
 
 /** Evidence comes before judgement, because a model writes the fields in this order. */
 export const ReportedProblem = z.object({
@@ -42,6 +50,8 @@ interface ReviewBrief {
   readonly claim?: string
   /** Problems that are already dealt with. */
   readonly known: readonly Report[]
+  /** What this project has dismissed. It follows the code, so that other calls still share their start. */
+  readonly remarks?: readonly Remark[]
   /** The user's tests, on the code under review. */
   readonly tests?: TestRun
 }
@@ -52,6 +62,7 @@ export const reviewQuestion = ({
   hasTask,
   claim,
   known,
+  remarks = [],
   tests,
 }: ReviewBrief): Question<ReviewAnswer> => ({
   purpose: 'review',
@@ -71,6 +82,8 @@ export const reviewQuestion = ({
   - "fix": the smallest change that mends it, in one sentence
   - "tier": "BLOCKER" for wrong results, a crash on a main path, lost data or a security hole; "SUGGESTION" for what will hurt in realistic use or upkeep, so that you would ask for it before merging; "NIT" for polish
 - "summary": your conclusion in under twenty words`,
+    remarks.length > 0 &&
+      `The authors turned down these remarks in earlier reviews. Where their answer holds here too, do not make that kind of remark. Report every other problem as usual.\n${bullets(remarks.slice(0, MOST_REMARKS).map(describeRemark))}`,
     known.length > 0 &&
       `These are already known. Do not report them again:\n${bullets(known.slice(0, MOST_KNOWN).map(describeKnown))}`,
     (tests?.outcome === 'failed' || tests?.outcome === 'timed-out') &&

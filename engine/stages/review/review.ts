@@ -99,8 +99,11 @@ async function read(
   const brief = paragraphs(reviewerNamed(reviewer, plan.project).brief(view.files), view.workspace.project && KEEP_BACK)
   const hasTask = Boolean(request.task?.trim())
   const claim = hasTask || addressesReviewer(plan.claim ?? '') ? undefined : plan.claim
+  const remarks = journal.state.recall?.remarks.filter(({ files }) =>
+    view.files.some(({ path }) => files.includes(path)),
+  )
   const question = {
-    ...reviewQuestion({ reviewer, brief, hasTask, claim, known, tests: journal.state.testRuns.at(-1) }),
+    ...reviewQuestion({ reviewer, brief, hasTask, claim, known, remarks, tests: journal.state.testRuns.at(-1) }),
     isUrgent,
     thought,
     // A second try could come back with less, so it is made only when there is nothing to lose.
