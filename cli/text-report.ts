@@ -29,7 +29,7 @@ export function describeFinding(
   finding: ResultFinding,
   number: number,
   look: Look,
-  since: ReviewResult['comparison'],
+  since: ReviewResult['comparison'] = null,
 ): string {
   const { paint } = look
   const { tier, title, line, quote, removed, description, suggestion, verification, votes, fixed, reports, rule } =

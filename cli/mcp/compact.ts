@@ -29,6 +29,7 @@ export function compact(id: string, result: ReviewResult) {
     ...withoutBlanks({
       incomplete: incomplete.slice(0, MOST_REASONS),
       patch: patch.length > LONGEST_PATCH ? '' : patch,
+      comparison: result.comparison,
       skipped_files: skipped.length || null,
       note:
         isCut &&
