@@ -132,6 +132,8 @@ function isStrongDelegate(property: SgNode): boolean {
     /^(delegate|dataSource)$/.test(nameOf(property)) &&
     isStoredVar(property) &&
     /(Delegate|DataSource|Protocol)\)?[?!]$/.test(type) &&
+    // A diffable data source is an object that its owner makes and must keep.
+    !/Diffable/.test(type) &&
     !childOf(property, 'call_expression') &&
     !/\b(weak|unowned|static)\b|@\w*(Adaptor|Environment)/.test(modifiersOf(property))
   )

@@ -60,10 +60,13 @@ function hookEffect(setUp: SgNode, root: SgNode): Effect {
   const functions = returned
     .filter((value) => value.text() !== 'undefined' && !returnsNoCleanUp(value))
     .map((value) => (isKind(value, ...FUNCTIONS) ? [value] : functionsNamed(value.text(), root)))
-  return {
-    setUp,
-    cleanUp: functions.some((found) => found.length === 0) ? null : reachableCalls(functions.flat(), root),
-  }
+  const calls = reachableCalls(functions.flat(), root)
+  // `return () => stop?.()` runs whichever function the effect has put there by then.
+  const assigned = allOf(setUp, 'assignment_expression').map((assignment) => textOf(fieldOf(assignment, 'left')))
+  const isUnknown =
+    functions.some((found) => found.length === 0) ||
+    calls.some((call) => assigned.includes(textOf(fieldOf(call, 'function'))))
+  return { setUp, cleanUp: isUnknown ? null : calls }
 }
 
 function effectsIn(root: SgNode): Effect[] {

@@ -124,6 +124,13 @@ test.each([
   expect((await analyse('a.py', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
 })
 
+test('a clean-up may be assigned after the effect has returned', async () => {
+  const effect = (end) =>
+    `useEffect(() => { let stop; ready().then(() => { const id = setInterval(f); stop = () => clearInterval(id) }); ${end} }, [])`
+  expect(await tiersOf('a.js', effect('return () => stop?.()'))).toBe('')
+  expect(await tiersOf('a.js', effect(''))).toBe('SUGGESTION')
+})
+
 test('an edit may not write unescaped HTML, even where that is only a nit', async () => {
   const version = async (text) => ({ text, analysis: await analyse('a.js', text) })
   const [before, after] = [await version('node.textContent = a'), await version('node.innerHTML = a')]

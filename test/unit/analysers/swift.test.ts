@@ -91,6 +91,9 @@ test('a subscription holds its owner only if it is kept', async () => {
 test('code in the folder of another platform needs no iOS', async () =>
   expect(await tiersIn('A().glassEffect()', { path: 'App tvOS/A.swift', targets: { iOS: '17' } })).toEqual([]))
 
+test('a class must keep its diffable data source', async () =>
+  expect(await tiersIn('class A { var dataSource: SideDiffableDataSource! }')).toEqual([]))
+
 test('a search in a collection that starts empty is an invariant', async () =>
   expect(await tiersIn('var laps: [Int] = []\nuse(laps.firstIndex(of: lap)!)')).toEqual(['NIT']))
 
