@@ -6,7 +6,8 @@ import { dirname, join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 
-export const COMMAND = join(import.meta.dirname, '../../out/cli/crosscheck.js')
+/** `npm run check:command` names an installed copy. */
+export const COMMAND = process.env.CROSSCHECK_TEST_COMMAND ?? join(import.meta.dirname, '../../out/cli/crosscheck.js')
 
 /** A folder that holds these files and is removed after the test. */
 export function scratchFolder(files = {}) {
