@@ -11,6 +11,7 @@ import { mcpCommand } from './mcp/command'
 import { modelsCommand } from './models-command'
 import { reviewCommand } from './review-command'
 import { complain, guardOutput } from './terminal'
+import { watchCommand } from './watch-command'
 
 guardOutput()
 
@@ -21,6 +22,7 @@ const COMMANDS = [
   askCommand,
   dismissCommand,
   hookCommand,
+  watchCommand,
   mcpCommand,
   modelsCommand,
   doctorCommand,

@@ -1,8 +1,9 @@
 import { app, Notification, powerSaveBlocker } from 'electron'
+import type { WatchedCommit } from '../shared/api/watching'
 import type { LibraryState } from '../shared/library'
 import type { ReviewState } from '../shared/state'
 import type { AppWindow } from './window'
-import { dockProgress, downloadProgress, notificationFor, reviewProgress } from './work'
+import { dockProgress, downloadProgress, notificationFor, notificationForCommit, reviewProgress } from './work'
 
 /** While a review or a download runs, the Dock shows how far it is and the Mac stays awake. */
 export class Dock {
@@ -26,8 +27,13 @@ export class Dock {
     if (ending || isQueued || pausedAt !== null) this.#working.delete(id)
     else this.#working.add(id)
     if (!ending) this.#reviews.set(id, Math.max(this.#reviews.get(id) ?? 0, reviewProgress(review)))
-    else if (this.#reviews.delete(id) && !this.window.isFocused) this.#notify(review)
+    else if (this.#reviews.delete(id) && !this.window.isFocused) this.#notify(notificationFor(review), id)
     this.#update()
+  }
+
+  /** Nobody is looking at a background review, so a blocker is told of even while the window has the focus. */
+  followCommit(commit: WatchedCommit): void {
+    if (commit.review) this.#notify(notificationForCommit(commit), commit.review.id)
   }
 
   #update(): void {
@@ -41,11 +47,10 @@ export class Dock {
     }
   }
 
-  #notify(review: ReviewState): void {
-    const words = notificationFor(review)
+  #notify(words: { title: string; body: string } | null, review: string): void {
     if (!words) return
     const bounce = () => void app.dock?.bounce('informational')
-    if (Notification.isSupported()) this.#post(new Notification(words), review.id, bounce)
+    if (Notification.isSupported()) this.#post(new Notification(words), review, bounce)
     else bounce()
   }
 

@@ -4,6 +4,7 @@ import { throttle } from 'es-toolkit'
 import { z } from 'zod'
 import { serveCommands } from '../engine/service/app-socket/server'
 import { ReviewService } from '../engine/service/service'
+import { Watcher } from '../engine/service/watching/watcher'
 import { createHandlers } from '../engine/service/window-api/handlers'
 import { Inputs } from '../engine/service/window-api/inputs'
 import { watchLibrary } from '../engine/service/window-api/watch-library'
@@ -73,12 +74,19 @@ async function main(paths: string[]): Promise<void> {
   const inputs = new Inputs(library, desktop)
   const dock = new Dock(window)
 
+  const watcher = new Watcher(service, library, {
+    isOnBattery: () => desktop.isOnBattery(),
+    onChange: (repositories) => window.send('watched', repositories),
+    onReviewed: (commit) => dock.followCommit(commit),
+  })
+
   service.subscribe(batched(EVENT_BATCH_MS, (events) => window.send('events', events)))
   const followCalls = throttle(
     (review: string) => service.has(review) && dock.followReview(service.stateOf(review)),
     DOCK_MS,
   )
   service.subscribe(({ type, review }) => {
+    if (service.isBackground(review)) return
     if (MILESTONES.has(type)) dock.followReview(service.stateOf(review))
     else if (type === 'call-ended') followCalls(review)
   })
@@ -86,7 +94,7 @@ async function main(paths: string[]): Promise<void> {
     window.send('library', state)
     dock.followLibrary(state)
   })
-  serveApi(createHandlers(service, library, desktop, inputs), (dropped) => inputs.open(dropped))
+  serveApi(createHandlers(service, library, desktop, inputs, watcher), (dropped) => inputs.open(dropped))
   receivePaths(window, inputs, paths)
   app.on('before-quit', () => window.prepareToQuit())
   app.on('window-all-closed', () => {
@@ -107,9 +115,11 @@ async function main(paths: string[]): Promise<void> {
   )
   disposeBeforeQuit(async () => {
     await (await commands).close()
+    await watcher.dispose()
     await service.dispose()
   })
   await window.loaded
+  watcher.start(console.error)
   if (!app.isPackaged) app.dock?.setIcon(join(app.getAppPath(), 'build', 'icon.png'))
 }
 

@@ -1,5 +1,7 @@
 // What the Dock and a notification say about work in hand, as plain functions. `dock.ts` attaches them to Electron.
+
 import { sumBy } from 'es-toolkit'
+import type { WatchedCommit } from '../shared/api/watching'
 import { type EventBody, Stage } from '../shared/events'
 import { isOutOfTime } from '../shared/history'
 import type { LibraryState } from '../shared/library'
@@ -52,5 +54,15 @@ export function notificationFor(review: ReviewState): { title: string; body: str
   return {
     title: `Review ${isOutOfTime(ending) ? 'ran out of time' : 'finished'}${verdict ? `: ${verdict.toLowerCase()}` : ''}`,
     body: `${counts.join(', ') || 'No confirmed findings'}.${incomplete.length ? ' Not everything was checked.' : ''}`,
+  }
+}
+
+/** Only a blocker is worth an interruption. Like a review's, it is fit for a locked screen. */
+export function notificationForCommit({ id, open }: WatchedCommit): { title: string; body: string } | null {
+  const blockers = open.filter(({ tier }) => tier === 'BLOCKER').length
+  if (blockers === 0) return null
+  return {
+    title: `${count(blockers, 'blocker')} in commit ${id.slice(0, 7)}`,
+    body: 'Open Crosscheck to see the review.',
   }
 }

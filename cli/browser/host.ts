@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path'
 import open from 'open'
 import { serveCommands } from '../../engine/service/app-socket/server'
 import { ReviewService } from '../../engine/service/service'
+import { Watcher } from '../../engine/service/watching/watcher'
 import { createHandlers } from '../../engine/service/window-api/handlers'
 import { watchLibrary } from '../../engine/service/window-api/watch-library'
 import { ModelLibrary } from '../../models/library/library'
@@ -12,6 +13,8 @@ import { batched } from '../../shared/batch'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { interruption } from '../interruption'
 import { remark } from '../say'
+import { isOnBattery } from '../watch-power'
+import { describeCommit } from '../watch-report'
 import { browserDesktop } from './desktop'
 import { BrowserInputs, Exchange } from './exchange'
 import { serveSite } from './server'
@@ -39,11 +42,16 @@ export async function hostInBrowser(paths: readonly string[], { opensTab }: { op
 
   service.subscribe(batched(EVENT_BATCH_MS, (events) => tabs.send('events', events)))
   watchLibrary(library, (state) => tabs.send('library', state))
+  const watcher = new Watcher(service, library, {
+    isOnBattery,
+    onChange: (repositories) => tabs.send('watched', repositories),
+    onReviewed: (commit) => remark(describeCommit(commit).join('\n')),
+  })
   const commands = await serveCommands(service, library, { onReview: (id) => tabs.send('reveal', id) })
   const site = await serveSite({
     page: PAGE,
     tabs,
-    handlers: createHandlers(service, library, browserDesktop(tabs, terminal, exchange), inputs),
+    handlers: createHandlers(service, library, browserDesktop(tabs, terminal, exchange), inputs, watcher),
     openUploads: (files) => inputs.openUploads(files),
     takeDownload: (name) => exchange.take(name),
   })
@@ -54,9 +62,10 @@ export async function hostInBrowser(paths: readonly string[], { opensTab }: { op
   if (opensTab)
     openTab(site.url, exchange).catch(() => remark('No browser could be opened. Open the address yourself.'))
 
+  watcher.start((error) => remark(messageOf(error)))
   await stopped
   terminal.close()
-  await Promise.all([site.close(), commands.close()])
+  await Promise.all([site.close(), commands.close(), watcher.dispose()])
   await service.dispose()
 }
 

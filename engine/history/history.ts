@@ -87,6 +87,13 @@ export class History {
     return rows.flatMap((row) => (row ? this.#listed(row) : []))
   }
 
+  /** Whether another process is running any review. */
+  get isBusyElsewhere(): boolean {
+    const sql = 'SELECT DISTINCT owner FROM reviews WHERE owner != ?'
+    const rows = this.#database.all(z.object({ owner: z.uuid() }), sql, this.#owners.self)
+    return rows.some(({ owner }) => this.#owners.isAlive(owner))
+  }
+
   /** SQLite overwrites what it deletes; the log, which holds older copies of those pages, is then emptied. */
   delete(id: string): void {
     const database = this.#database

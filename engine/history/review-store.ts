@@ -3,7 +3,7 @@ import { attempt, uniqBy } from 'es-toolkit'
 import type { HistoryQuery, Listing } from '../../shared/api/history'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
-import { summaryOf } from '../../shared/history'
+import { type ReviewSummary, summaryOf } from '../../shared/history'
 import type { Journal } from '../../shared/journal'
 import type { History } from './history'
 import { Recording } from './recording'
@@ -34,6 +34,10 @@ export class ReviewStore {
 
   has(id: string): boolean {
     return this.#isNewestHere(id) || Boolean(attempt(() => this.history?.find(id))[1])
+  }
+
+  summaryOf(id: string): ReviewSummary | null {
+    return this.#isNewestHere(id) ? summaryOf(this.get(id).journal.state) : (this.history?.find(id) ?? null)
   }
 
   /** Up to date with what other processes have written. */

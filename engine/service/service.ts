@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { attempt, noop } from 'es-toolkit'
 import pLimit from 'p-limit'
 import type { EndpointOptions } from '../../models/endpoint/endpoint-model'
+import { ModelLock } from '../../models/lock/model-lock'
 import type { Lease, ModelSource, OpenOptions } from '../../models/model'
 import { claimDamageNotices } from '../../platform/stored-json'
 import { HistoryQuery, type Listing } from '../../shared/api/history'
@@ -10,9 +11,9 @@ import type { Asking } from '../../shared/api/triage'
 import { CrosscheckError } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
 import type { Exchange } from '../../shared/finding'
-import { canResume, INTERRUPTED, type Speed } from '../../shared/history'
+import { canResume, INTERRUPTED, type ReviewSummary, type Speed } from '../../shared/history'
 import type { ReviewRequest } from '../../shared/request'
-import { NO_MODEL } from '../../shared/settings'
+import { ENDPOINT, NO_MODEL } from '../../shared/settings'
 import type { ReviewState } from '../../shared/state'
 import { createAnalysers } from '../analysers/analysers'
 import { findEarlier } from '../history/earlier'
@@ -37,6 +38,12 @@ export interface Started {
   readonly done: Promise<ReviewState>
 }
 
+/** Marks a review that nobody asked for. It is interrupted by any other work, and can then be resumed. */
+export interface Background {
+  /** Asked just before the model is opened, as the settings may have changed while the input was read. */
+  readonly mayGoOn: () => boolean
+}
+
 interface ActiveReview {
   readonly request: ReviewRequest
   readonly recording: Recording
@@ -44,6 +51,7 @@ interface ActiveReview {
   readonly pause: Pause
   readonly stopwatch: Stopwatch
   readonly isResumed: boolean
+  readonly background: Background | undefined
   /** The library's id of the model that it got. */
   model?: string
 }
@@ -87,14 +95,14 @@ export class ReviewService {
     )
   }
 
-  start(request: ReviewRequest): Started {
+  start(request: ReviewRequest, background?: Background): Started {
     const recording = this.#store.add(randomUUID())
     recording.journal.emit({ type: 'started', request })
-    return this.#enqueue(request, recording, false)
+    return this.#enqueue(request, recording, false, background)
   }
 
-  /** Only ever at the user's word: it runs the review's test command again, and loads a model that has crashed. */
-  async resume(id: string): Promise<Started> {
+  /** It runs the review's test command again. At the user's word, it also loads a model that has crashed. */
+  async resume(id: string, background?: Background): Promise<Started> {
     const recording = await this.#store.open(id)
     const { state } = recording.journal
     if (!state.request || !canResume(state)) {
@@ -105,13 +113,34 @@ export class ReviewService {
       throw new CrosscheckError('usage', `No model is in use. Choose ${state.model.name} under Models, then resume.`)
     }
     recording.journal.emit({ type: 'resumed' })
-    return this.#enqueue(state.request, recording, true)
+    return this.#enqueue(state.request, recording, true, background)
   }
 
   stop(id: string): void {
     this.#refuseIfElsewhere(id)
     this.#active.get(id)?.active.controller.abort()
     for (const one of this.#followUps) if (one.id === id) one.controller.abort()
+  }
+
+  isBackground(id: string): boolean {
+    return Boolean(this.#active.get(id)?.active.background)
+  }
+
+  interruptBackground(): void {
+    for (const { active } of this.#active.values()) if (active.background) active.controller.abort(QUITTING)
+  }
+
+  /** Whether there is work, here or in another process, to which a background review must give way. */
+  hasOtherWork(): boolean {
+    const running = [...this.#active.values()].map(({ active }) => active)
+    if (this.#followUps.size > 0 || running.some(({ background }) => !background)) return true
+    // Until it has its model, the one who waits for the lock may be this process.
+    const isModelWanted = running.some(({ model }) => model && model !== ENDPOINT) && new ModelLock('').isWanted
+    return isModelWanted || Boolean(this.#history?.isBusyElsewhere)
+  }
+
+  get hasModel(): boolean {
+    return this.models.inUse !== null
   }
 
   /** A paused review keeps its model and its place, so those behind it wait. One that has ended is left alone. */
@@ -138,6 +167,11 @@ export class ReviewService {
 
   has(id: string): boolean {
     return this.#store.has(id)
+  }
+
+  /** Null if it is not there. */
+  summaryOf(id: string): ReviewSummary | null {
+    return this.#store.summaryOf(id)
   }
 
   /** What the user does with a review that has ended. Its events are kept and published like the review's own. */
@@ -203,7 +237,8 @@ export class ReviewService {
     await Promise.all([this.#analysers.dispose(), this.models.dispose()])
   }
 
-  #enqueue(request: ReviewRequest, recording: Recording, isResumed: boolean): Started {
+  #enqueue(request: ReviewRequest, recording: Recording, isResumed: boolean, background?: Background): Started {
+    if (!background) this.interruptBackground()
     const { journal } = recording
     const { id } = journal.state
     const ahead = this.#allWork()
@@ -214,7 +249,7 @@ export class ReviewService {
 
     const [controller, pause] = [new AbortController(), new Pause()]
     controller.signal.addEventListener('abort', () => pause.set(false))
-    const active = { request, recording, isResumed, controller, pause, stopwatch: new Stopwatch() }
+    const active = { request, recording, isResumed, background, controller, pause, stopwatch: new Stopwatch() }
     const waitForTurn = async () => {
       if (!controller.signal.aborted) await Promise.race([Promise.all(ahead), once(controller.signal, 'abort')])
       if (journal.state.isQueued) journal.emit({ type: 'queue', waiting: false })
@@ -236,6 +271,7 @@ export class ReviewService {
   ): Promise<Value> {
     const recording = await this.#store.open(id)
     const { journal } = recording
+    this.interruptBackground()
     const [ahead, controller] = [this.#allWork(), new AbortController()]
     const { signal } = controller
     const working = followUp(
@@ -301,9 +337,11 @@ export class ReviewService {
   }
 
   async #openModel(active: ActiveReview, options: OpenOptions): Promise<Lease | null> {
+    if (active.background?.mayGoOn() === false) active.controller.abort(QUITTING)
+    options.signal.throwIfAborted()
     const choice = this.#choiceFor(active.request)
     if (choice === null) return null
-    if (active.isResumed) await this.models.forgiveCrash?.(choice)
+    if (active.isResumed && !active.background) await this.models.forgiveCrash?.(choice)
     const { state } = active.recording.journal
     const [, repeats] = attempt(() => this.#history && modelOfRepeat(this.#history, state))
     const opening: EndpointOptions = { ...options, review: state.id, repeats: repeats ?? undefined }

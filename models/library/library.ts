@@ -117,6 +117,12 @@ export class ModelLibrary {
     if (id) this.#anyway.add(idOf(id))
   }
 
+  /** The server that a model's reviews are sent to; null if they stay in this process. */
+  serverFor(choice = this.inUse): string | null {
+    const endpoint = choice === ENDPOINT && this.#resolveEndpoint()
+    return endpoint ? baseUrlOf(endpoint.url) : null
+  }
+
   get hasOwnEndpoint(): boolean {
     return this.#endpoint.isOverridden
   }

@@ -12,6 +12,7 @@ import { ModelBanner } from '../library/ModelBanner'
 import { remoteHost } from '../library/wording'
 import { useIsBusy } from '../review/queue'
 import { describeSize } from '../review/wording'
+import { WatchButton } from '../sidebar/WatchButton'
 import { Badge } from '../ui/Badge'
 import { Button, IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
@@ -41,6 +42,7 @@ function TitleBar({ draft: { selection, name, text, language }, preview }: { dra
       <h1 className="truncate">{title || name || 'New review'}</h1>
       {(selection || text) && <IconButton icon={X} label="Clear" onClick={clearInput} />}
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      {selection?.repository && <WatchButton grant={selection.grant} />}
       {text && <LanguageChoice chosen={language} preview={preview} />}
       <Button icon={FolderOpen} variant="quiet" onClick={() => pickInputs('files')}>
         Open…

@@ -10,6 +10,7 @@ import { Confirmation } from './Confirmation'
 import { HistoryList } from './HistoryList'
 import { SidebarFooter } from './SidebarFooter'
 import { useHistory } from './store'
+import { WatchedList } from './WatchedList'
 import './sidebar.css'
 
 function onSearchKey(event: KeyboardEvent): void {
@@ -66,6 +67,7 @@ export function Sidebar() {
           </kbd>
         </span>
       </button>
+      <WatchedList />
       <SearchField />
       <HistoryList />
       <SidebarFooter />

@@ -6,6 +6,7 @@ import { HISTORY_METHODS, type HistoryPushes } from './history'
 import { INPUT_METHODS, type InputPushes, type Opened } from './inputs'
 import { MODEL_METHODS, type ModelPushes } from './models'
 import { TRIAGE_METHODS } from './triage'
+import { WATCHING_METHODS, type WatchingPushes } from './watching'
 
 /** Everything that the page can ask of its host: what each method gives, and what it takes. */
 export const METHODS = {
@@ -15,6 +16,7 @@ export const METHODS = {
   ...MODEL_METHODS,
   ...ENDPOINT_METHODS,
   ...DESKTOP_METHODS,
+  ...WATCHING_METHODS,
 }
 
 export type MethodName = keyof typeof METHODS
@@ -31,7 +33,7 @@ export type Handlers = {
 }
 
 /** Everything that the host sends unasked. */
-export type Pushes = InputPushes & HistoryPushes & ModelPushes & DesktopPushes
+export type Pushes = InputPushes & HistoryPushes & ModelPushes & DesktopPushes & WatchingPushes
 
 /** The host as the page sees it. `File` is the DOM's, which this folder cannot name. */
 export type Api<File> = {

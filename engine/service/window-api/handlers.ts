@@ -1,6 +1,7 @@
 import type { ModelLibrary } from '../../../models/library/library'
 import type { Handlers } from '../../../shared/api'
 import type { ReviewService } from '../service'
+import type { Watcher } from '../watching/watcher'
 import type { Desktop } from './desktop'
 import { diagnosticsHandlers } from './diagnostics'
 import { endpointHandlers } from './endpoint'
@@ -10,6 +11,7 @@ import type { Inputs } from './inputs'
 import { modelHandlers } from './models'
 import { settingsHandlers } from './settings'
 import { triageHandlers } from './triage'
+import { watchingHandlers } from './watching'
 
 /** The page's API, with no transport in it. */
 export const createHandlers = (
@@ -17,9 +19,11 @@ export const createHandlers = (
   library: ModelLibrary,
   desktop: Desktop,
   inputs: Inputs,
+  watcher: Watcher,
 ): Handlers => ({
   ...inputHandlers(service, desktop, inputs),
   ...historyHandlers(service),
+  ...watchingHandlers(watcher, desktop, inputs),
   ...triageHandlers(service, desktop),
   contextMenu: (items) => desktop.showMenu(items),
   enableCommands: (commands) => desktop.enableCommands?.(commands),
