@@ -16,7 +16,8 @@ const TITLE = 'Subtracts the quokka'
 /** Reports the subtraction only where a change adds it. */
 const SCRIPT = {
   review({ shared }) {
-    const quote = /^\W*\d*\W*\+.*(return \w+\[0\] - \w+\[1\])/m.exec(shared)?.[1]
+    const added = shared.includes(' (new)') ? shared : (shared.match(/^@@ added\n[^@]*/gm) ?? []).join('')
+    const quote = /return \w+\[0\] - \w+\[1\]/.exec(added)?.[0]
     return quote ? report(problem({ title: TITLE, quote, file: 'total.txt' })) : report()
   },
 }
@@ -64,6 +65,7 @@ test('a new commit is reviewed once, across restarts and beside a terminal, and 
   await terminal.watcher.look()
   commit({ 'total.txt': CODE }, 'Add total')
   const [[first]] = await Promise.all([drain(), terminal.drain()]).then(() => Promise.all([drain(), terminal.drain()]))
+  expect(first.review.ending).toEqual({ kind: 'done' })
   expect(first.open).toMatchObject([{ tier: 'BLOCKER', title: TITLE, place: 'total.txt:2' }])
   expect([subjects(reviewed), subjects(terminal.reviewed)]).toEqual([['Add total'], ['Add total']])
   expect(describeCommit(first)[1]).toBe(`  BLOCKER total.txt:2 ${TITLE}`)
