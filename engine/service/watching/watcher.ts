@@ -41,6 +41,7 @@ async function repositoryAt(path: string): Promise<Git> {
 export class Watcher {
   readonly #store = new WatchStore()
   readonly #overview: Overview
+  readonly #appLock = join(dataFolder(), 'watching-app.lock')
   readonly #inTurn = pLimit(1)
   /** A terminal's repository, with the server that its user was told of. The app's are in the store. */
   #only: { readonly root: string; readonly server: string | null } | undefined
@@ -48,6 +49,8 @@ export class Watcher {
   readonly #faults = new Map<string, { readonly message: string; readonly at: number }>()
   #listed: readonly WatchedRepository[] = []
   #job: { readonly root: string; readonly commit: string; readonly done: Promise<void> } | undefined
+  /** The app holds a lock while it watches, so that a terminal can tell. */
+  #leave: (() => void) | undefined
   #isOnBattery = false
   #isDisposed = false
   #timer: NodeJS.Timeout | undefined
@@ -107,6 +110,7 @@ export class Watcher {
       for (const { root } of this.#watched()) await this.#guarded(root, () => this.#scan(root))
       const hasWork = this.#watched().some(({ commits }) => commits.some(({ isSettled }) => !isSettled))
       this.#isOnBattery = hasWork && (await this.options.isOnBattery())
+      if (!this.#only && this.#watched().length > 0) this.#leave ??= tryFileLock(this.#appLock)
       if (!this.#job) this.#startNext()
       else if (!this.#mayGoOn(this.#job.root, this.#job.commit)) this.service.interruptBackground()
       await this.#publish()
@@ -125,6 +129,7 @@ export class Watcher {
     clearTimeout(this.#timer)
     await this.#inTurn(() => this.service.interruptBackground())
     await this.idle()
+    this.#leave?.()
   }
 
   #watched(): Repository[] {
@@ -169,11 +174,21 @@ export class Watcher {
     return Boolean(repository && isWanted && !this.#obstacleTo(repository) && !this.service.hasOtherWork())
   }
 
+  /** The app may have the model loaded, and a terminal would take it away. */
+  #leavesToApp({ inApp }: Repository): boolean {
+    if (!this.#only || !inApp || this.options.model || (this.server && this.server !== inApp.server)) return false
+    const unlock = tryFileLock(this.#appLock)
+    unlock?.()
+    return !unlock
+  }
+
   #next() {
-    for (const { root, commits } of this.#watched()) {
+    for (const repository of this.#watched()) {
+      const { root, commits } = repository
       // In order, since a commit can only close the findings of those that were reviewed before it.
       const commit = commits.find(({ isSettled }) => !isSettled)
-      if (commit && isDue(commit) && this.#mayGoOn(root, commit.id)) return { root, commit }
+      if (commit && isDue(commit) && !this.#leavesToApp(repository) && this.#mayGoOn(root, commit.id))
+        return { root, commit }
     }
     return undefined
   }

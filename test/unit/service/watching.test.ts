@@ -85,6 +85,19 @@ test('a new commit is reviewed once, across restarts and beside a terminal, and 
   expect(stored).not.toContain(TITLE)
 })
 
+test('a terminal leaves commits to the app while that watches, and two terminals review each once', async () => {
+  const { commit, root, watcher, service } = await watching()
+  const terminals = [watcherWith(), watcherWith()]
+  for (const terminal of terminals) await terminal.watcher.watchOnly(root, null)
+  const drainBoth = () => Promise.all(terminals.map(({ drain }) => drain()))
+  commit({ 'total.txt': CODE })
+  await drainBoth()
+  expect(service.list().reviews).toEqual([])
+  await watcher.dispose()
+  await drainBoth()
+  expect(service.list().reviews).toMatchObject([{ verdict: 'CHANGES REQUESTED' }])
+})
+
 test("only the user's own new work is queued", async () => {
   const it = await watching()
   const { git, commit, write, outside } = it
