@@ -25,7 +25,9 @@ export async function recall(
  * new dismissal would change every prompt, and the cache would answer none.
  */
 async function remarksFor(plan: Plan, before: ReviewState | null, dismissals?: Dismissals): Promise<Recall['remarks']> {
-  const all = [...(plan.project.dismissals ?? []), ...((await dismissals?.inProjectOf(plan)) ?? [])]
+  // Dismissals that cannot be read are reported when findings are held against them.
+  const own = await dismissals?.inProjectOf(plan).catch(() => [])
+  const all = [...(plan.project.dismissals ?? []), ...(own ?? [])]
   const usable = uniqBy(
     all.filter(({ title, reason, rule }) => reason && !rule && !addressesReviewer(`${title}\n${reason}`)),
     ({ title }) => title,

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from '@playwright/test'
 import { passingTheCheck } from '../support/fit-script'
@@ -112,6 +112,20 @@ test('edits are chosen, applied to the file and undone', async ({ app, window, h
   await window.keyboard.press('Escape')
   await window.getByLabel('Compare from').selectOption('After pass 1')
   await expect(window.getByText('No difference')).toBeVisible()
+})
+
+test('a finding is dismissed for the team, with a reason', async ({ window, home }) => {
+  await reviewFile(window, home, [DISCOUNT])
+  // Or the checkout, which holds the test's folder, would be taken for the project.
+  mkdirSync(join(home, 'shop', '.git'))
+  await window.keyboard.press('j')
+  await window.keyboard.press('d')
+  await window.keyboard.type('Callers mean the amount')
+  await window.getByText('Dismiss for the team').click()
+  await window.getByRole('dialog').getByRole('button', { name: 'Dismiss', exact: true }).click()
+  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
+  const folder = join(home, 'shop', '.crosscheck', 'dismissals')
+  expect(readFileSync(join(folder, readdirSync(folder)[0]), 'utf8')).toContain('reason = "Callers mean the amount"')
 })
 
 test('a finding dismissed by keyboard stays away when the code is reviewed again', async ({ app, window, home }) => {
