@@ -42,7 +42,9 @@ export const hook: Bench = async (folder, { runs }) => {
   for (const [extension, write] of Object.entries(FUNCTIONS)) {
     const stage = async (functions: number) => {
       const text = range(functions).map(write).join('')
-      for (const index of range(3)) await writeFile(join(folder, `totals${index}.${extension}`), text)
+      // A fault that other files have word for word would be set aside as systemic.
+      for (const index of range(3))
+        await writeFile(join(folder, `totals${index}.${extension}`), text.replace(/price\b/g, `price${index}`))
       git('add', '.')
     }
     await stage(24)

@@ -103,3 +103,14 @@ test("it reads only within the client's roots, or else where it started", async 
   expect(JSON.stringify(server.requests)).toContain('x = 2')
   expect(JSON.stringify(server.requests)).not.toContain('PRIVATE')
 })
+
+test('an agent reviews a commit or a range, narrowed by paths that stay within its roots', async () => {
+  const { root, commit } = repository({ 'a.py': 'x = 1\n' })
+  commit({ 'src/mean.py': CODE, 'src/b.py': 'b = 1\n', 'c.py': 'c = 1\n' })
+  const { call } = await agentIn(join(root, 'src'), (await model()).flags)
+  const verdictOf = async (change) => (await call('review_change', { ...QUICK, ...change })).verdict
+  expect(await verdictOf({ scope: 'commit', exclude: ['mean.py'] })).toBe('APPROVED')
+  expect(await verdictOf({ scope: 'range', ref: 'HEAD~1..', paths: ['mean.py'] })).toBe('CHANGES REQUESTED')
+  await expect(verdictOf({ scope: 'commit', paths: ['../c.py'] })).rejects.toThrow(/is outside/)
+  await expect(verdictOf({ scope: 'range' })).rejects.toThrow(/needs a ref/)
+})
