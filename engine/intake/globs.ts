@@ -11,7 +11,7 @@ function spelledOut(glob: string): string[] {
 
 export function matching(globs: readonly string[] = []): Matcher {
   const matches = picomatch(globs.flatMap(spelledOut), { dot: true, nonegate: true })
-  return (path) => matches(path)
+  return (path) => path !== '' && matches(path)
 }
 
 /** Whether a folder has to be opened to find what the globs match. A bare `**` opens none: it would open them all. */

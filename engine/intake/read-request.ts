@@ -17,7 +17,7 @@ import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
 import { siftChanges, withoutExcluded } from './skip'
 import { type FoundTeam, teamAtBase, teamFor, teamOnDisk } from './team/find'
-import type { Team } from './team/team'
+import { NO_TEAM, type Team } from './team/team'
 import { readPaste } from './text'
 import { withUniquePaths } from './unique-paths'
 
@@ -89,11 +89,12 @@ async function readInput(
 ): Promise<{ all: Intake; found: FoundTeam }> {
   const { input, language } = request
   if (input.kind === 'git') {
-    const first = await readGit(input, signal, root)
-    const found = await teamAtBase(first, request, signal)
-    // The base, and so what the team includes, is known only once the change has been read.
-    const mayLack = found.team.hasIncludes && first.skipped.length > 0
-    return { all: mayLack ? await readGit(input, signal, root, found.team.choice) : first, found }
+    let found: FoundTeam = { team: NO_TEAM }
+    const all = await readGit(input, signal, root, async (start) => {
+      found = await teamAtBase(start, request, signal)
+      return choiceOf(request, found.team)
+    })
+    return { all, found }
   }
   const found = await teamOnDisk(request, root)
   if (input.kind === 'paste') return { all: await readPaste({ ...input, language }, root), found }

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { sumBy } from 'es-toolkit'
+import { sumBy, uniq } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
 import { MAX_FILE_BYTES, refuseIfTooMany } from '../../../shared/limits'
 import { isCheckoutOf } from '../../../shared/lines'
@@ -7,10 +7,11 @@ import type { Skipped } from '../../../shared/source'
 import { changeIn, hunksBetween, lastLineOf, whyNoLines } from '../diff/new-side'
 import { type FileDiff, parseDiff } from '../diff/parse-diff'
 import { asFragment } from '../diff/read-diff'
-import type { Matcher } from '../globs'
+import type { Choice, Matcher } from '../globs'
 import type { RawFile } from '../intake'
+import { foldersDownTo } from '../project'
 import { isKeyStore } from '../secrets/names'
-import { reasonByPath, unlessIncluded } from '../skip'
+import { EXCLUDED, reasonByPath, unlessIncluded } from '../skip'
 import { type Content, LINK, MISSING, NOT_TEXT, readStored, readWorkTree, type Text, TOO_LARGE } from './contents'
 
 export type Change = RawFile | Skipped
@@ -71,7 +72,7 @@ async function readChange(
   const early = listed.binary && isFile(listed) ? null : whyNoLines(listed)
   if (early) return early
   if (listed.mode === SUBMODULE_MODE) return asFragment(listed)
-  const unwanted = skippedByName(path, comparison.includes)
+  const unwanted = skippedByName(path, comparison.choice?.includes)
   if (unwanted) return unwanted
   if (listed.status === 'deleted') return readDeleted(listed, blobs.get(listed.oldId ?? ''))
 
@@ -100,8 +101,7 @@ export interface Comparison {
   readonly sides: readonly string[]
   readonly pathspecs: readonly string[]
   readonly inWorkTree?: boolean
-  /** What is read although its name would have it skipped. */
-  readonly includes?: Matcher
+  readonly choice?: Choice
 }
 
 async function diffOf(git: Git, { sides, pathspecs }: Comparison, context: number) {
@@ -121,12 +121,22 @@ async function readHunksOnly(git: Git, listed: FileDiff, comparison: Comparison)
   return asFragment(withContext ?? listed)
 }
 
+/** A folder that is excluded as a whole is listed once. */
+export function excludedAmong(paths: readonly string[], { excludes }: Choice): Skipped[] {
+  const topmost = (path: string) => foldersDownTo(path).find((folder) => folder && excludes(folder)) ?? path
+  return uniq(paths.filter(excludes).map(topmost)).map((path) => ({ path, reason: EXCLUDED, unread: false }))
+}
+
 export async function readChanges(git: Git, comparison: Comparison): Promise<Change[]> {
-  const { inWorkTree = false } = comparison
-  const { files, mentioned } = await diffOf(git, comparison, 0)
+  const { inWorkTree = false, choice, sides, pathspecs } = comparison
+  // Left out of the diff itself, so that they count towards none of its limits.
+  const listing = ['diff', '--name-only', '-z', '--no-renames', ...sides, '--', ...pathspecs]
+  const excluded = choice ? excludedAmong(await git.list(listing), choice) : []
+  const without = excluded.map(({ path }) => `:(exclude,literal)${path}`)
+  const { files, mentioned } = await diffOf(git, { sides, pathspecs: [...pathspecs, ...without] }, 0)
   refuseIfTooMany('The change', files.length)
   const ids = files
-    .filter((file) => isFile(file) && !skippedByName(file.path, comparison.includes))
+    .filter((file) => isFile(file) && !skippedByName(file.path, comparison.choice?.includes))
     .flatMap(({ binary, oldId, newId, status }) => [
       ...(oldId && (status === 'deleted' || (binary && status !== 'added')) ? [oldId] : []),
       ...(newId && !inWorkTree && status !== 'deleted' ? [newId] : []),
@@ -137,7 +147,7 @@ export async function readChanges(git: Git, comparison: Comparison): Promise<Cha
     git.signal?.throwIfAborted()
     changes.push(await readChange(git, file, blobs, comparison))
   }
-  return [...changes, ...mentioned]
+  return [...changes, ...mentioned, ...excluded]
 }
 
 /** The same change, under the name that it has from another folder. */

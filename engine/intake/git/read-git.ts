@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { posix, resolve } from 'node:path'
+import { memoize } from 'es-toolkit'
 import type { Git } from '../../../platform/git/git'
 import { commitOf, currentBranch, headOrNothing, listBranches, openRepository } from '../../../platform/git/repository'
 import { NothingToReview } from '../../../shared/errors'
 import type { ReviewInput } from '../../../shared/request'
 import { readDiff } from '../diff/read-diff'
-import { type Matcher, NO_CHOICE } from '../globs'
+import { type Choice, NO_CHOICE, renaming } from '../globs'
 import type { Intake } from '../intake'
 import { siftChanges } from '../skip'
 import { type Change, readChanges, renamed } from './changes'
@@ -18,7 +19,8 @@ import { readUncommitted } from './uncommitted'
 interface Scope {
   readonly git: Git
   readonly pathspecs: readonly string[]
-  readonly includes: Matcher
+  /** What to leave out and what to take in, for a change that starts from this commit. */
+  readonly choiceAt: (base: string) => Promise<Choice>
   /** The paths that the user gave, from the top. */
   readonly named: readonly string[]
 }
@@ -48,8 +50,8 @@ async function intakeOf({ git, named }: Scope, changes: readonly Change[], names
 }
 
 async function readBetween(scope: Scope, base: string, head: string, names: Names): Promise<Intake> {
-  const { git, pathspecs, includes } = scope
-  return intakeOf(scope, await readChanges(git, { sides: [base, head], pathspecs, includes }), {
+  const { git, pathspecs, choiceAt } = scope
+  return intakeOf(scope, await readChanges(git, { sides: [base, head], pathspecs, choice: await choiceAt(base) }), {
     ...names,
     claim: names.claim ?? (await messagesBetween(git, base, head)),
     revision: { commit: head, base },
@@ -73,9 +75,9 @@ async function readBranch(scope: Scope, named: string | undefined): Promise<Inta
 }
 
 async function readSince(scope: Scope, named: string | undefined): Promise<Intake> {
-  const { git, pathspecs, includes } = scope
+  const { git, pathspecs, choiceAt } = scope
   const { head, base, fork, name } = await branchAgainst(git, named)
-  return intakeOf(scope, await readUncommitted(git, pathspecs, fork, includes), {
+  return intakeOf(scope, await readUncommitted(git, pathspecs, fork, await choiceAt(fork)), {
     base: fork,
     title: `${name} and uncommitted changes since ${base}`,
     mode: 'branch-review',
@@ -110,7 +112,7 @@ async function readRange(scope: Scope, range: string): Promise<Intake> {
 const RAW_ENTRY = /:\d+ (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g
 
 async function readStaged(scope: Scope, index: string | undefined): Promise<Intake> {
-  const { git: usual, pathspecs, includes } = scope
+  const { git: usual, pathspecs, choiceAt } = scope
   // Git would take a missing index for an empty one, and so every file for deleted.
   if (index && !existsSync(resolve(usual.folder, index))) {
     throw refusal(`The index ${index} does not exist. Unset GIT_INDEX_FILE, or run the command again.`)
@@ -122,12 +124,16 @@ async function readStaged(scope: Scope, index: string | undefined): Promise<Inta
     path,
     blob: mode.startsWith('100') ? id : null,
   }))
-  return intakeOf(scope, await readChanges(git, { sides: ['--cached', commit], pathspecs, includes }), {
-    title: 'Staged changes',
-    mode: 'local-review',
-    revision: { commit, staged },
-    ifNone: 'No changes are staged. Stage some with git add, or review all uncommitted changes.',
-  })
+  return intakeOf(
+    scope,
+    await readChanges(git, { sides: ['--cached', commit], pathspecs, choice: await choiceAt(commit) }),
+    {
+      title: 'Staged changes',
+      mode: 'local-review',
+      revision: { commit, staged },
+      ifNone: 'No changes are staged. Stage some with git add, or review all uncommitted changes.',
+    },
+  )
 }
 
 /** Where the usual ways of fetching a pull request put it, the surest first. */
@@ -179,13 +185,15 @@ type GitInput = Omit<Extract<ReviewInput, { kind: 'git' }>, 'kind'>
 
 async function readScope(scope: Scope, { target, index }: GitInput, place: string): Promise<Intake> {
   switch (target.kind) {
-    case 'local':
-      return intakeOf(scope, await readUncommitted(scope.git, scope.pathspecs, undefined, scope.includes), {
-        base: await headOrNothing(scope.git),
+    case 'local': {
+      const base = await headOrNothing(scope.git)
+      return intakeOf(scope, await readUncommitted(scope.git, scope.pathspecs, base, await scope.choiceAt(base)), {
+        base,
         title: 'Uncommitted changes',
         mode: 'local-review',
         ifNone: `No changes: everything in ${place} is committed. Review the branch, or the files themselves.`,
       })
+    }
     case 'staged':
       return readStaged(scope, index)
     case 'branch':
@@ -206,7 +214,7 @@ export async function readGit(
   input: GitInput,
   signal?: AbortSignal,
   root?: string,
-  choice = NO_CHOICE,
+  choose: (start: Pick<Intake, 'root' | 'prefix' | 'base'>) => Promise<Choice> = async () => NO_CHOICE,
 ): Promise<Intake> {
   const { cwd } = input
   const git = await openRepository(cwd, signal)
@@ -217,12 +225,14 @@ export async function readGit(
   const named = await pathsFromTop(input.paths ?? [], cwd, git.folder, place)
   const places = named.length > 0 ? named : [prefix.slice(0, -1)]
   const pathspecs = places.includes('') ? [] : places.map((path) => `:(literal)${path}`)
-  const includes = (path: string) => choice.includes(path.slice(prefix.length))
-  const intake = siftChanges(await readScope({ git, includes, pathspecs, named }, input, place), includes)
+  const fromRoot = (path: string) => posix.relative(`/${prefix}`, `/${path}`)
+  const choiceAt = memoize(async (base: string) => renaming(await choose({ root: place, prefix, base }), fromRoot))
+  const read = await readScope({ git, choiceAt, pathspecs, named }, input, place)
+  const base = read.base ?? read.revision?.base ?? read.revision?.commit
+  const intake = siftChanges(read, (base ? await choiceAt(base) : NO_CHOICE).includes)
   const within = <T extends Change>(changes: readonly T[]) =>
     changes
       .filter(({ path }) => path.startsWith(prefix) && places.some((one) => isAtOrUnder(path, one)))
       .map((one) => renamed(one, (path) => path.slice(prefix.length)))
-  const base = intake.base ?? intake.revision?.base ?? intake.revision?.commit
   return { ...intake, base, root: place, prefix, files: within(intake.files), skipped: within(intake.skipped) }
 }

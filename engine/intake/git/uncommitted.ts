@@ -7,10 +7,19 @@ import { CrosscheckError } from '../../../shared/errors'
 import { MAX_DIFF_BYTES, refuseIfTooLarge, refuseIfTooMany } from '../../../shared/limits'
 import { splitLines } from '../../../shared/lines'
 import type { Skipped } from '../../../shared/source'
-import type { Matcher } from '../globs'
+import { NO_CHOICE } from '../globs'
 import { isKeyStore } from '../secrets/names'
 import { reasonByFolder } from '../skip'
-import { type Change, diskOf, keyStoreAt, readChanges, renamed, SUBMODULE_MODE, skippedByName } from './changes'
+import {
+  type Change,
+  diskOf,
+  excludedAmong,
+  keyStoreAt,
+  readChanges,
+  renamed,
+  SUBMODULE_MODE,
+  skippedByName,
+} from './changes'
 import { NOT_TEXT, obstacleAt, readWorkTree } from './contents'
 import { filteredAmong } from './filters'
 
@@ -67,10 +76,10 @@ export async function readUncommitted(
   git: Git,
   pathspecs: readonly string[],
   since?: string,
-  includes?: Matcher,
+  choice = NO_CHOICE,
 ): Promise<Change[]> {
   const [head, untracked] = await Promise.all([since ?? headOrNothing(git), listUntracked(git, pathspecs)])
-  const wanted = untracked.filter((path) => !skippedByName(path, includes))
+  const wanted = untracked.filter((path) => !choice.excludes(path) && !skippedByName(path, choice.includes))
   refuseIfTooMany('The change', wanted.length)
   const touched = await git.list(['diff', '--name-only', '-z', '--no-renames', head, '--', ...pathspecs])
   const left: Skipped[] = await filteredAmong(git, head, [...touched, ...wanted])
@@ -84,12 +93,13 @@ export async function readUncommitted(
     sides: [head],
     pathspecs: [...pathspecs, ...without],
     inWorkTree: true,
-    includes,
+    choice,
   })
   refuseIfTooMany('The change', tracked.length + wanted.length)
   return [
     ...tracked,
     ...left,
+    ...excludedAmong(untracked, choice),
     ...(await readUntracked(
       git,
       wanted.filter((path) => !isLeft.has(path)),

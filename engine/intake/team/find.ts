@@ -29,7 +29,7 @@ const holdingMistake = (reading: Promise<Team>): Promise<FoundTeam> =>
 const downTo = (folder: string) => foldersDownTo(join(folder, 'file'))
 
 export async function teamAtBase(
-  { root, prefix = '', base }: Intake,
+  { root, prefix = '', base }: Pick<Intake, 'root' | 'prefix' | 'base'>,
   { isConfined }: ReviewRequest,
   signal: AbortSignal,
 ): Promise<FoundTeam> {

@@ -19,7 +19,7 @@ test('every kind of input obeys exclude and include, and an excluded file is nev
   })
   write({
     'a.py': CODE,
-    'ui/huge.xcstrings': 'word\n'.repeat(1_000_000),
+    'ui/huge.xcstrings': `${'word '.repeat(1000)}\n`.repeat(5000),
     'old/b.py': CODE,
     'vendor/ours/c.py': CODE,
     'vendor/theirs/d.py': CODE,
