@@ -10,13 +10,17 @@ const COMMAND = join(import.meta.dirname, '../cli/crosscheck.js')
 function measure(folder: string, extension: string): Figure[] {
   const start = performance.now()
   // The shell's `times` counts the children too, and costs less than a probe in each.
-  const { stdout, stderr } = spawnSync('sh', ['-c', '"$@"; times', 'sh', process.execPath, COMMAND, 'hook', 'run'], {
-    cwd: folder,
-    env: { ...process.env, CROSSCHECK_HOME: join(folder, '.git/data') },
-    encoding: 'utf8',
-  })
+  const { stdout, stderr, status } = spawnSync(
+    'sh',
+    ['-c', 'trap times EXIT; "$@"', 'sh', process.execPath, COMMAND, 'hook', 'run'],
+    {
+      cwd: folder,
+      env: { ...process.env, CROSSCHECK_HOME: join(folder, '.git/data') },
+      encoding: 'utf8',
+    },
+  )
   const seconds = (performance.now() - start) / 1000
-  if (!stderr.includes(`totals0.${extension}:`)) throw new Error(`The hook found nothing.\n${stderr}`)
+  if ((status !== 0 && status !== 1) || stderr.includes('NOT checked')) throw new Error(`The hook failed.\n${stderr}`)
   const cpu = sumBy(
     [...stdout.matchAll(/(\d+)m([\d.]+)s/g)],
     ([, minutes, rest]) => Number(minutes) * 60 + Number(rest),

@@ -31,15 +31,15 @@ async function recordOf(git: Git) {
 
 function addCall({ path, isHuskys }: HookPlace): void {
   const [entry, text] = [entryAt(path), read(path)]
-  if (!entry) return write(path, NEW_HOOK, EXECUTABLE)
   const isShell = SHELL.test(text) || !/^#!|\0/.test(text)
   // At the top, since a hook may end in `exit` or `exec`.
-  if (isHuskys || (entry.isFile() && entry.mode & 0o100 && isShell)) {
-    return write(
-      path,
-      text.replace(PREAMBLE, (start) => start + CALL),
-    )
-  }
+  const withCall = text.replace(PREAMBLE, (start) => start + CALL)
+  if (!entry) write(path, NEW_HOOK, EXECUTABLE)
+  else if (isHuskys || (entry.isFile() && entry.mode & 0o100 && isShell)) write(path, withCall)
+  else wrap(path, text)
+}
+
+function wrap(path: string, text: string): void {
   const moved = path + MOVED_SUFFIX
   if (entryAt(moved) || READS_OWN_NAME.test(text)) {
     const cause = entryAt(moved) ? `${moved} is in the way` : 'it goes by its own name'
