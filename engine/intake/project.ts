@@ -1,14 +1,11 @@
-import { readdir, realpath, stat } from 'node:fs/promises'
-import { basename, isAbsolute, join, posix, relative, resolve } from 'node:path'
+import { basename, isAbsolute, join, posix, resolve } from 'node:path'
 import { uniq, uniqBy } from 'es-toolkit'
-import { pathInside } from '../../platform/confine'
 import { dataFolder } from '../../platform/data-folder'
-import { Unreadable } from '../../shared/errors'
 import { toLf } from '../../shared/lines'
 import type { ReviewRequest } from '../../shared/request'
 import type { ProjectContext, Skipped, SourceFile } from '../../shared/source'
+import { type Briefs, briefsOnDisk } from './briefs'
 import { readFacts, targetsReader } from './facts'
-import { readTextFile } from './read-file'
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md', 'REVIEW.md']
 const REVIEWERS_FOLDER = '.crosscheck/reviewers'
@@ -21,25 +18,15 @@ export function foldersDownTo(path: string): string[] {
 }
 
 /** Empty if there is no such file. One that cannot be read is added to `skipped`, since the review depends on it. */
-async function readMarkdown(root: string, path: string, skipped: Skipped[]): Promise<string> {
-  const target = await realpath(join(root, path)).catch(() => null)
-  if (!target || !(await stat(target)).isFile()) return ''
-  // Rule files are often links to one shared file.
-  if (!/\.md$/i.test(target) || !(await pathInside(root, relative(await realpath(root), target)))) {
-    skipped.push({ path, reason: 'a link that does not lead to Markdown in the project', unread: false })
-    return ''
-  }
-  try {
-    return toLf((await readTextFile(target)).text)
-  } catch (error) {
-    if (!(error instanceof Unreadable)) throw error
-    skipped.push({ path, reason: `it tells reviewers what to look for, and ${error.problem}`, unread: true })
-    return ''
-  }
+async function readMarkdown(briefs: Briefs, path: string, skipped: Skipped[]): Promise<string> {
+  const read = await briefs.read(path)
+  if (typeof read === 'string') return toLf(read)
+  skipped.push({ path, ...read })
+  return ''
 }
 
 async function readRules(
-  root: string,
+  briefs: Briefs,
   folders: readonly string[],
   skipped: Skipped[],
 ): Promise<ProjectContext['rules']> {
@@ -48,7 +35,7 @@ async function readRules(
     for (const name of RULE_FILES) {
       const source = posix.join(folder, name)
       // A line such as `@AGENTS.md` imports a file that is read anyway.
-      const text = (await readMarkdown(root, source, skipped))
+      const text = (await readMarkdown(briefs, source, skipped))
         .replace(/^@(\.\/)?(AGENTS|CLAUDE|REVIEW)\.md[ \t]*$/gm, '')
         .trim()
       const applies = (rule: { folder: string }) => !rule.folder || `${folder}/`.startsWith(`${rule.folder}/`)
@@ -61,12 +48,11 @@ async function readRules(
 /** Where a project would keep this reviewer's brief. */
 export const reviewerFileOf = (name: string): string => `${REVIEWERS_FOLDER}/${name}.md`
 
-async function readReviewers(root: string, folder: string, skipped: Skipped[]): Promise<ProjectContext['reviewers']> {
-  const place = await pathInside(root, folder)
+async function readReviewers(briefs: Briefs, folder: string, skipped: Skipped[]): Promise<ProjectContext['reviewers']> {
   const reviewers: ProjectContext['reviewers'] = []
-  for (const name of place ? (await readdir(place).catch(() => [])).sort() : []) {
+  for (const name of (await briefs.namesIn(folder)).sort()) {
     if (!/^[^.].*\.md$/.test(name) || /^readme\.md$/i.test(name)) continue
-    const text = await readMarkdown(root, posix.join(folder, name), skipped)
+    const text = await readMarkdown(briefs, posix.join(folder, name), skipped)
     // Agent files written for other tools open with YAML front matter.
     const brief = text.replace(/^--- *\n[\w-]+:[\s\S]*?\n--- *(\n|$)/, '').trim()
     if (brief) reviewers.push({ name: basename(name, '.md'), brief })
@@ -84,17 +70,20 @@ export async function readProject(
   request: ReviewRequest,
   prefix = '',
   teamRules?: ProjectContext['rules'],
+  committed?: Briefs,
 ): Promise<ProjectContext & { skipped: Skipped[] }> {
   const skipped: Skipped[] = []
   const text = request.rules?.trim()
   const given = text === undefined ? teamRules : text ? [{ source: 'the request', folder: '', text }] : []
-  const personal = await readReviewers(join(dataFolder(), 'reviewers'), '', skipped)
+  const personal = await readReviewers(briefsOnDisk(join(dataFolder(), 'reviewers')), '', skipped)
   if (root === null) return { root, rules: [...(given ?? [])], facts: [], reviewers: personal, skipped }
   const top = topOf(root, prefix)
+  const briefs = committed ?? briefsOnDisk(top)
   const chains = uniqBy([...paths], posix.dirname).map((path) => foldersDownTo(prefix + path))
-  const rules = given ?? (await readRules(top, uniq(['', ...chains.flat()]).sort(), skipped))
+  const rules = given ?? (await readRules(briefs, uniq(['', ...chains.flat()]).sort(), skipped))
   const added = []
-  for (const folder of uniq([prefix, ''])) added.push(...(await readReviewers(top, folder + REVIEWERS_FOLDER, skipped)))
+  for (const folder of uniq([prefix, '']))
+    added.push(...(await readReviewers(briefs, folder + REVIEWERS_FOLDER, skipped)))
   return {
     root: resolve(root),
     rules: rules.map((rule) => ({ ...rule, folder: rule.folder.slice(prefix.length) })),

@@ -1,12 +1,14 @@
 import { stat } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { uniq, uniqBy, zipWith } from 'es-toolkit'
+import { Git } from '../../platform/git/git'
 import { CrosscheckError, NothingToReview } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
 import { oneLine } from '../../shared/words'
 import { withoutMarked } from './attributes'
+import { briefsAt } from './briefs'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
 import { type Choice, matching } from './globs'
@@ -54,7 +56,12 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   )
   const files = zipWith(raw, descriptions, (file, description) => ({ ...file, ...description }))
   const paths = uniq(files.map(({ path, realPath }) => realPath ?? path))
-  const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix, team.rules)
+  // Where the work tree is not under review, it has no say in the rules, and neither has the change itself.
+  const committed =
+    root && intake.revision && intake.base
+      ? await briefsAt(await Git.in(topOf(root, prefix), signal), intake.base)
+      : undefined
+  const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix, team.rules, committed)
   project.rules.push(...team.instructionsFor(files.map(({ path }) => path)))
   if (masked.some(Boolean)) project.facts.push(MASKED)
   return {

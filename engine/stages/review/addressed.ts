@@ -31,7 +31,8 @@ export const isAboutAddressing = ({ reports }: Pick<Finding, 'reports'>): boolea
 
 /** It is a finding, and not only a reason, so that the user can dismiss it. */
 export function reportAddressing({ plan, journal, workspace }: Run): void {
-  const briefs = plan.agents.map(reviewerFileOf)
+  // At a revision, the briefs come from before the change.
+  const briefs = plan.project.revision ? [] : plan.agents.map(reviewerFileOf)
   const places = coverageOf(journal.state).map(({ path, read, unread }) => {
     const file = workspace().file(path)
     // A change that rewrites the brief of its own reviewer addresses it, whatever the words.

@@ -110,16 +110,44 @@ test.each(['local', 'staged'])(
   },
 )
 
+test('a change that is not in the work tree is judged by the rules and reviewers of its base', async () => {
+  const [TONE, EASY] = ['tone', 'easy'].map((name) => `.crosscheck/reviewers/${name}.md`)
+  const { root, outside, write, git, commit } = repository({ 'docs/rules.md': 'Base', [TONE]: 'Be kind' })
+  write({ '../private.md': 'Private', '.gitignore': 'CLAUDE.md\n', 'CLAUDE.md': 'Mine' })
+  symlinkSync('docs/rules.md', join(root, 'AGENTS.md'))
+  symlinkSync(join(outside, 'private.md'), join(root, 'REVIEW.md'))
+  commit()
+  git('checkout', '--quiet', '-b', 'pr-7')
+  git('rm', '--quiet', TONE)
+  write({ 'src/a.py': NEW, 'docs/rules.md': 'Changed', 'src/AGENTS.md': 'Added', [EASY]: 'Be easy' })
+  git('add', '--all')
+  const plan = (target) => planGit(root, target.kind, { input: { kind: 'git', cwd: root, target } })
+  const plans = [await plan({ kind: 'staged' })]
+  commit()
+  for (const kind of ['branch', 'commit', 'range', 'pr'])
+    plans.push(await plan({ kind, rev: 'HEAD', range: 'main..', number: 7 }))
+  for (const { project, skipped } of plans) {
+    expect(project.rules.map(({ text }) => text)).toEqual(['Base', 'Mine'])
+    expect(project.reviewers).toEqual([{ name: 'tone', brief: 'Be kind' }])
+    expect(skipped).toContainEqual({ path: 'REVIEW.md', reason: expect.stringContaining('a link'), unread: false })
+  }
+  expect((await plan({ kind: 'since' })).project.rules.map(({ text }) => text)).toEqual(['Changed', 'Mine', 'Added'])
+})
+
 test.each([
   ['AGENTS.md', Buffer.from('Use caf\xe9', 'latin1'), /not UTF-8/],
   ['src/REVIEW.md', 'Rule\n'.repeat(MAX_FILE_BYTES / 4), /over the limit/],
   ['.crosscheck/reviewers/tone.md', Buffer.from('caf\xe9', 'latin1'), /not UTF-8/],
 ])('a review is incomplete if %s cannot be read', async (path, bytes, cause) => {
-  const { root, write } = repository({ [path]: bytes })
+  const { root, write, git } = repository({ [path]: bytes })
   write({ 'src/a.py': NEW })
   const { result } = await reviewWith(scriptedModel(), { input: { kind: 'git', cwd: root, target: { kind: 'local' } } })
   expect(result).toMatchObject({ verdict: 'INCOMPLETE', incomplete: [expect.stringMatching(cause)] })
   expect(result.incomplete[0]).toContain(path)
+  git('add', 'src/a.py')
+  expect((await planGit(root, 'staged')).skipped).toEqual([
+    { path, reason: expect.stringMatching(cause), unread: true },
+  ])
 })
 
 test('rules that are linked from outside the project are not read, and the review says so', async () => {
