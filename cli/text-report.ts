@@ -1,4 +1,5 @@
 import { describeCoverage, describeOtherPlaces, placeInResult } from '../engine/export/places'
+import { confidenceHeading, describeVerification } from '../engine/export/words'
 import { inline } from '../shared/markdown'
 import { describeProof } from '../shared/proof'
 import { describeComparison } from '../shared/recall'
@@ -43,7 +44,7 @@ export function describeFinding(
     since && (since.new.includes(finding.id) ? 'new' : 'still there'),
     removed && 'removed by the change',
     `from ${[...sources].join(', ')}`,
-    verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
+    describeVerification(verification),
     votes.length > 0 &&
       `${agreed} of ${count(votes.length, 'skeptic')} found it real${trivial ? `, ${trivial} of them trivial` : ''}`,
     fixed && 'fixed in the patch',
@@ -121,7 +122,7 @@ export function textReport(result: ReviewResult, paint: Paint, columns?: number)
     ),
     section('Coverage', model ? describeCoverage(result) : []),
     result.patch && `${paint('bold', 'Patch')}\n${colouredPatch(result.patch, paint)}`,
-    section(`Confidence: ${result.confidence}`, [
+    section(confidenceHeading(result), [
       result.confidence_reason,
       ...result.evidence,
       ...result.caveats,

@@ -120,11 +120,13 @@ export const EventBody = z.discriminatedUnion('type', [
 
   /** What the user does with a finished review. Dismissing is `set-aside`. */
   event('restored', { finding: z.string() }),
+  event('unrestored', { finding: z.string() }),
   event('asked', { finding: z.string(), question: z.string() }),
   /** Of the last question. `edit` says what became of an edit that the answer called for. */
   event('answered', { finding: z.string(), answer: z.string(), edit: EditOutcome.optional() }),
   event('unanswered', { finding: z.string(), reason: z.string() }),
-  event('edit-chosen', { edit: z.string(), accepted: z.boolean() }),
+  /** `byName` if the user chose about the edit itself, and it did not just go or come with its finding. */
+  event('edit-chosen', { edit: z.string(), accepted: z.boolean(), byName: z.boolean().optional() }),
   event('written', { edits: z.array(Edit) }),
 
   /** Worth knowing, but no gap in the review. */

@@ -68,8 +68,8 @@ export const Vote = z.object({
 export type Vote = z.infer<typeof Vote>
 
 export const Verification = z.discriminatedUnion('kind', [
-  /** `rule` is an analyser's finding of certain harm, and `none` a nit: neither faces skeptics. */
-  z.object({ kind: z.enum(['upheld', 'downgraded', 'refuted', 'rule', 'none']) }),
+  /** `rule` is an analyser's finding of certain harm, and `none` a nit: neither faces skeptics. `restored` is the user's word. */
+  z.object({ kind: z.enum(['upheld', 'downgraded', 'refuted', 'rule', 'none', 'restored']) }),
   z.object({ kind: z.literal('unverified'), reason: z.string() }),
 ])
 export type Verification = z.infer<typeof Verification>
@@ -113,8 +113,12 @@ export interface Finding extends Report {
   readonly alsoIn: readonly string[]
   /** What verification made of it, whatever the user has done with it since. */
   readonly verified: Verification | null
-  /** The user brought it back after it was dropped or set aside, and so upholds it. */
+  /** The user brought it back after it was dropped or set aside, and so answers for it. */
   readonly restored: boolean
+  /** Where the review had put it before that. */
+  readonly restoredFrom?: Standing
+  /** Where it stood when the user dismissed it in this review. */
+  readonly dismissedFrom?: Standing
   /** The edit of ours that caused it. Such a finding never touches the verdict. */
   readonly causedBy: string | null
   /** A later pass holds it against an edit, which is taken back unless a new edit for it is accepted. */

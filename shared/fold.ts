@@ -2,6 +2,7 @@ import { difference, omit, pick, sortBy, uniqBy } from 'es-toolkit'
 import { castDraft, type Draft, produce } from 'immer'
 import { areRivals, withCompanions } from './edit'
 import type { ReviewEvent } from './events'
+import { fateOf } from './fate'
 import { Angle, type Exchange, type Finding, type LookUp } from './finding'
 import { addUsage } from './model'
 import { elapsedMs, emptyReview, type ReviewState } from './state'
@@ -172,6 +173,8 @@ function apply(state: State, event: ReviewEvent): void {
       const [from, to] = event.accepted ? (['declinedEdits', 'edits'] as const) : (['edits', 'declinedEdits'] as const)
       state[to] = [...state[to], ...state[from].filter(({ id }) => id === event.edit)]
       state[from] = state[from].filter(({ id }) => id !== event.edit)
+      state.rejectedByName = state.rejectedByName.filter((id) => id !== event.edit)
+      if (event.byName && !event.accepted) state.rejectedByName.push(event.edit)
       break
     }
     case 'written':
@@ -245,8 +248,11 @@ function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
           }
         : {}
     }
-    case 'set-aside':
-      return { standing: { kind: 'aside', aside: event.aside } }
+    case 'set-aside': {
+      const isByUser = event.aside.kind === 'dismissed' && finding.standing.kind !== 'merged'
+      const dismissedFrom = isByUser && fateOf(finding) !== 'dismissed' ? finding.standing : finding.dismissedFrom
+      return { standing: { kind: 'aside', aside: event.aside }, dismissedFrom }
+    }
     case 'verifying':
       return { standing: { kind: 'verifying', skeptics: event.skeptics } }
     case 'voted':
@@ -260,10 +266,15 @@ function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
       }
     }
     case 'restored': {
+      if (finding.dismissedFrom) return { standing: finding.dismissedFrom, dismissedFrom: undefined }
       const stood = finding.verified?.kind === 'refuted' ? null : finding.verified
-      const verification = stood ?? { kind: finding.rule?.certain ? 'rule' : 'upheld' }
-      return { restored: !stood, standing: { kind: 'confirmed', verification } }
+      const verification = stood ?? { kind: finding.rule?.certain ? 'rule' : 'restored' }
+      // Restoring forgets a dismissal, so the way back from that is to dismiss it again.
+      const restoredFrom = fateOf(finding) === 'dismissed' ? undefined : finding.standing
+      return { restored: !stood, restoredFrom, standing: { kind: 'confirmed', verification } }
     }
+    case 'unrestored':
+      return { restored: false, restoredFrom: undefined, standing: finding.restoredFrom ?? finding.standing }
     case 'proved':
       return { proof: event.proof }
     case 'votes-withdrawn':

@@ -30,7 +30,7 @@ export const ResultFinding = z.object({
   removed: z.boolean(),
   description: z.string(),
   suggestion: z.string(),
-  verification: z.enum(['upheld', 'downgraded', 'unverified', 'rule', 'none', 'refuted']),
+  verification: z.enum(['upheld', 'downgraded', 'unverified', 'rule', 'none', 'refuted', 'restored']),
   fixed: z.boolean(),
   pass: z.int(),
   rule: z.string().nullable(),
@@ -94,6 +94,8 @@ export const ReviewResult = z.object({
   ),
   confidence: Confidence,
   confidence_reason: z.string(),
+  /** "once the 2 fixes are applied", while the confidence rests on fixes that the files do not hold. */
+  confidence_condition: z.string().nullable().default(null),
   evidence: z.array(z.string()),
   escalate: z.boolean(),
   handoff: z.string().nullable(),

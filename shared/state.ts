@@ -1,6 +1,7 @@
 import { difference, intersection, memoize } from 'es-toolkit'
 import { type Edit, withCompanions } from './edit'
 import type { Ending, Rating, Stage, StageStatus, TestRun } from './events'
+import { isCounted } from './fate'
 import { byTier, type Finding, type Verdict } from './finding'
 import { type CheckResult, type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
 import type { Compared, Comparison, Recall } from './recall'
@@ -76,6 +77,8 @@ export interface ReviewState {
   readonly edits: readonly Edit[]
   /** Those that the user has rejected, and may accept again. */
   readonly declinedEdits: readonly Edit[]
+  /** The ids of those of them that did not merely go with a dismissed finding, and so do not come back with it. */
+  readonly rejectedByName: readonly string[]
   /** Those that the user's files hold now. */
   readonly writtenEdits: readonly Edit[]
   readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
@@ -130,6 +133,7 @@ export const emptyReview = (id: string): ReviewState => ({
   opened: [],
   edits: [],
   declinedEdits: [],
+  rejectedByName: [],
   writtenEdits: [],
   caveats: [],
   gaps: [],
@@ -151,18 +155,18 @@ const inNaturalOrder = new Intl.Collator('en', { numeric: true }).compare
 
 export const byId = (a: { id: string }, b: { id: string }): number => inNaturalOrder(a.id, b.id)
 
-/** In an order that does not depend on when each was found. */
+/** An order that does not depend on when each was found. */
+export const inReadingOrder = (a: Finding, b: Finding): number =>
+  byTier(a, b) || inNaturalOrder(a.file, b.file) || (a.lines?.line ?? 0) - (b.lines?.line ?? 0) || byId(a, b)
+
 export const findingsThatAre = (state: ReviewState, ...kinds: Finding['standing']['kind'][]): Finding[] =>
   Object.values(state.findings)
     .filter(({ standing }) => kinds.includes(standing.kind))
-    .sort(
-      (a, b) =>
-        byTier(a, b) || inNaturalOrder(a.file, b.file) || (a.lines?.line ?? 0) - (b.lines?.line ?? 0) || byId(a, b),
-    )
+    .sort(inReadingOrder)
 
-/** The confirmed problems of the code as submitted: what the verdict is about. */
+/** Those that count: the problems of the code as submitted. */
 export const confirmedFindings = (state: ReviewState): Finding[] =>
-  findingsThatAre(state, 'confirmed').filter(({ causedBy }) => causedBy === null)
+  Object.values(state.findings).filter(isCounted).sort(inReadingOrder)
 
 /** Follows what the user has dismissed and restored since. */
 export function comparisonOf(state: ReviewState, compared: Compared): Comparison {
@@ -174,7 +178,7 @@ export function comparisonOf(state: ReviewState, compared: Compared): Comparison
   }
 }
 
-export const hasFitModel = ({ modelCheck }: ReviewState): boolean =>
+export const hasFitModel = ({ modelCheck }: Pick<ReviewState, 'modelCheck'>): boolean =>
   modelCheck?.kind === 'fit' || modelCheck?.kind === 'trusted'
 
 const editsByFinding = memoize(

@@ -4,6 +4,7 @@ import { count, describeLookUps } from '../../shared/words'
 import { describeCoverage, describeOtherPlaces, placeInResult } from './places'
 import { printable } from './printable'
 import { reproductionOf } from './reproduction'
+import { confidenceHeading, describeVerification } from './words'
 
 /** Code spans, and what a renderer would turn into a link or a mention even when escaped. */
 const VERBATIM = /((?:`[^`]+`|[\w.+-]{0,64}(?::\/\/|www\.|@)[^\s`]*)+)/i
@@ -30,7 +31,7 @@ function describeFinding(finding: ResultFinding): string {
     removed && 'removed by the change',
     `from ${[...new Set(finding.reports.map(({ agent }) => agent))].join(', ')}`,
     finding.rule,
-    verification !== 'none' && (verification === 'rule' ? 'certain' : verification),
+    describeVerification(verification),
     fixed ? 'fixed in the patch' : 'not fixed',
   ]
   return paragraphs(
@@ -77,7 +78,7 @@ export function markdownOf(result: ReviewResult): string {
       result.skipped.map(({ path, reason }) => `${path}: ${reason}`),
     ),
     result.patch && `## Patch\n\n${block(result.patch, 'diff')}`,
-    section(`Confidence: ${result.confidence}`, [
+    section(confidenceHeading(result), [
       result.confidence_reason,
       ...result.evidence,
       ...result.caveats,

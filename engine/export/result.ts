@@ -6,14 +6,15 @@ import { type Finding, otherPlacesOf, type Report } from '../../shared/finding'
 import type { ResultFinding, ResultPlace, ReviewResult } from '../../shared/result'
 import {
   comparisonOf,
-  confirmedFindings,
   editFor,
   elapsedMs,
   findingsThatAre,
+  inReadingOrder,
   type PassState,
   type ReviewState,
   verificationOf,
 } from '../../shared/state'
+import { confidenceCondition, tallyOf } from '../../shared/tally'
 import { placeOf } from '../../shared/words'
 import { lineInGit } from '../workspace/changed-lines'
 import { handoff } from './handoff'
@@ -26,28 +27,10 @@ export function resultOf(state: ReviewState): ReviewResult | null {
   const { plan, verdict, rating, model, usage } = state
   if (!plan || !verdict || !rating) return null
 
-  const findings = confirmedFindings(state).map((finding) => resultFinding(state, finding))
-  const dropped = findingsThatAre(state, 'dropped').map((finding) => {
-    const doubts = finding.votes.filter(({ real }) => !real).map(({ reason }) => reason)
-    return { ...resultFinding(state, finding), reason: doubts.join(' ') }
-  })
-  const aside = findingsThatAre(state, 'aside', 'confirmed').flatMap((finding) => {
-    const { standing, causedBy } = finding
-    if (standing.kind === 'aside') return { finding, ...standing.aside }
-    return causedBy
-      ? { finding, kind: 'caused', reason: 'An edit of this review caused it; the code as submitted does not have it.' }
-      : []
-  })
-  const asideThatIs = (systemic: boolean) =>
-    aside
-      .filter(({ kind }) => (kind === 'systemic') === systemic)
-      .map(({ finding, reason }) => ({ ...resultFinding(state, finding), reason }))
-  const repeated = confirmedFindings(state).flatMap((finding) =>
-    finding.alsoIn.length > 0
-      ? { ...resultFinding(state, finding), reason: `Also in ${finding.alsoIn.join(', ')}.` }
-      : [],
-  )
-  const tally = (test: (finding: ResultFinding) => boolean) => findings.filter(test).length
+  const { byFate, counted, tiers } = tallyOf(state)
+  const findings = counted.map((finding) => resultFinding(state, finding))
+  const withReason = (finding: Finding) => ({ ...resultFinding(state, finding), reason: reasonFor(finding) })
+  const dropped = byFate.dropped.map(withReason)
   const [before, after] = [state.testRuns[0], state.testRuns.at(-1)]
   const [only, ...others] = plan.files
 
@@ -55,23 +38,24 @@ export function resultOf(state: ReviewState): ReviewResult | null {
     verdict,
     mode: plan.mode,
     findings,
-    systemic: [...repeated, ...asideThatIs(true)],
+    systemic: [...counted.filter(({ alsoIn }) => alsoIn.length > 0), ...byFate.systemic].map(withReason),
     dropped,
-    set_aside: asideThatIs(false),
+    set_aside: [...byFate.aside, ...byFate.dismissed, ...byFate.caused].sort(inReadingOrder).map(withReason),
     comparison: sinceEarlier(state),
     summary: summaryOf(state),
     counts: {
-      blockers: tally(({ tier }) => tier === 'BLOCKER'),
-      suggestions: tally(({ tier }) => tier === 'SUGGESTION'),
+      blockers: tiers.BLOCKER,
+      suggestions: tiers.SUGGESTION,
       total: findings.length,
-      refuted: dropped.length + tally(({ verification }) => verification === 'downgraded'),
-      verify_failed: tally(({ verification }) => verification === 'unverified'),
+      refuted: dropped.length + findings.filter(({ verification }) => verification === 'downgraded').length,
+      verify_failed: byFate.unverified.length,
     },
     code: only && others.length === 0 && !only.change && !only.adviceOnly ? revisedText(only, state.edits) : null,
     patch: patchOf(state),
     critique_history: state.passes.map((pass) => critiqueOf(state, pass)),
     confidence: rating.confidence,
     confidence_reason: rating.reason,
+    confidence_condition: confidenceCondition(state),
     evidence: rating.evidence,
     escalate: rating.escalate,
     handoff: rating.confidence === 'high' ? null : handoff(state),
@@ -100,6 +84,15 @@ export function finishedResult(state: ReviewState): ReviewResult {
   const result = resultOf(state)
   if (!result) throw new CrosscheckError('usage', 'This review has no verdict, so there is no report to export.')
   return result
+}
+
+/** Why it is listed apart from the findings, or beside them as systemic. */
+function reasonFor({ standing, votes, causedBy, alsoIn }: Finding): string {
+  if (standing.kind === 'aside') return standing.aside.reason
+  if (standing.kind === 'dropped') return votes.flatMap(({ real, reason }) => (real ? [] : reason)).join(' ')
+  return causedBy
+    ? 'An edit of this review caused it; the code as submitted does not have it.'
+    : `Also in ${alsoIn.join(', ')}.`
 }
 
 function sinceEarlier(state: ReviewState): ReviewResult['comparison'] {

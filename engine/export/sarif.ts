@@ -60,7 +60,8 @@ export const EMPTY_SARIF = logOf([], { invocations: [{ executionSuccessful: true
 
 /** The confirmed findings as SARIF 2.1.0. An incomplete review gives its reasons as notifications. */
 export function sarifOf(state: ReviewState): Log {
-  const { findings, incomplete, skipped, verdict, mode, confidence, confidence_reason } = finishedResult(state)
+  const { findings, incomplete, skipped, verdict, mode, confidence, confidence_reason, confidence_condition } =
+    finishedResult(state)
   const root = state.plan?.project.root
   const files = new Map(editableFiles(state).map((file) => [file.path, file]))
   const rules = uniqBy(findings, ruleIdOf).map(ruleOf)
@@ -144,7 +145,13 @@ export function sarifOf(state: ReviewState): Log {
     originalUriBaseIds: root ? { [ROOT]: { uri: pathToFileURL(`${root}/`).href } } : undefined,
     columnKind: 'utf16CodeUnits',
     results: findings.map(resultFor),
-    properties: { verdict, mode, confidence, confidence_reason },
+    properties: {
+      verdict,
+      mode,
+      confidence,
+      confidence_reason,
+      confidence_condition: confidence_condition ?? undefined,
+    },
   })
 }
 

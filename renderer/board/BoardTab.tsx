@@ -46,7 +46,7 @@ export function BoardTab({ review, selected, onSelect, filter, onFilter }: Board
   const comparison = useComparison(review)
 
   const chosen = resolveSelection(review, selected)
-  const lead = hasEnded ? columns.find(({ name }) => name === 'Confirmed')?.cards[0] : undefined
+  const lead = hasEnded ? columns.find(({ counts, cards }) => counts && cards.length > 0)?.cards[0] : undefined
   const finding = chosen && order.includes(chosen) ? chosen : lead
   const triage = useTriage({ review, board, order, finding, onSelect })
 

@@ -1,9 +1,13 @@
-import { groupBy, partition } from 'es-toolkit'
-import { byTier, type Finding } from '../../shared/finding'
+import { partition } from 'es-toolkit'
+import { FATES, type Fate, fateOf } from '../../shared/fate'
+import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
+import { tallyOf } from '../../shared/tally'
 
 export interface Column {
   readonly name: string
+  /** Whether its findings are among the totals. */
+  readonly counts: boolean
   readonly cards: readonly Finding[]
   /** Folded away beneath the cards. */
   readonly nits: readonly Finding[]
@@ -13,39 +17,26 @@ export interface Column {
 export type Filter = Readonly<Record<'tier' | 'file' | 'reviewer', string>>
 export const NO_FILTER: Filter = { tier: '', file: '', reviewer: '' }
 
-const STAGES = { found: 'Found', merged: 'Merged', verifying: 'Verifying', confirmed: 'Confirmed', dropped: 'Dropped' }
-const ASIDES = {
-  systemic: 'Systemic',
-  nit: 'Set aside',
-  repeat: 'Set aside',
-  outside: 'Set aside',
-  dismissed: 'Dismissed',
-}
-const WHILE_RUNNING = Object.values(STAGES)
-const ORDER = [...new Set([...WHILE_RUNNING, ...Object.values(ASIDES)])]
+const ORDER = (Object.keys(FATES) as Fate[]).filter((fate) => fate !== 'duplicate')
+const COUNTED_FIRST = partition(ORDER, (fate) => FATES[fate].counts).flat()
+const WHILE_RUNNING: readonly Fate[] = ['found', 'merged', 'verifying', 'confirmed', 'dropped']
 
-export function columnOf({ standing }: Finding): string {
-  if (standing.kind === 'duplicate') return 'Duplicate'
-  return standing.kind === 'aside' ? ASIDES[standing.aside.kind] : STAGES[standing.kind]
-}
+export const columnOf = (finding: Finding): string => FATES[fateOf(finding)].name
 
 const passes = (finding: Finding, { tier, file, reviewer }: Filter): boolean =>
   (!tier || finding.tier === tier) &&
   (!file || finding.file === file) &&
   (!reviewer || finding.reports.some(({ agent }) => agent === reviewer))
 
-/** Once a review has ended, empty columns fold away and the confirmed findings lead. */
+/** Once a review has ended, empty columns fold away and the findings that count lead. */
 export function columnsOf(findings: ReviewState['findings'], filter: Filter, hasEnded: boolean): Column[] {
-  const sorted = Object.values(findings)
-    .filter((finding) => passes(finding, filter))
-    .sort((a, b) => byTier(a, b) || a.file.localeCompare(b.file) || (a.lines?.line ?? 0) - (b.lines?.line ?? 0))
-  const groups = groupBy(sorted, columnOf)
-  return [...new Set(hasEnded ? [STAGES.confirmed, ...ORDER] : ORDER)]
-    .filter((name) => groups[name] || (!hasEnded && WHILE_RUNNING.includes(name)))
-    .map((name) => {
-      const [nits, cards] = partition(groups[name] ?? [], ({ tier }) => tier === 'NIT' && filter.tier !== 'NIT')
-      return { name, cards, nits }
-    })
+  const { byFate } = tallyOf({ findings, modelCheck: null })
+  return (hasEnded ? COUNTED_FIRST : ORDER).flatMap((fate) => {
+    const shown = byFate[fate].filter((finding) => passes(finding, filter))
+    if (shown.length === 0 && (hasEnded || !WHILE_RUNNING.includes(fate))) return []
+    const [nits, cards] = partition(shown, ({ tier }) => tier === 'NIT' && filter.tier !== 'NIT')
+    return { ...FATES[fate], cards, nits }
+  })
 }
 
 /** A selection follows its report into the finding that it was merged with. */

@@ -39,7 +39,7 @@ function capOf(state: ReviewState): Opinion | null {
     return { confidence: 'low', reason: 'No reviewer finished.' }
   }
   const suggestions = open.filter(
-    (finding) => finding.tier === 'SUGGESTION' && ['upheld', 'rule'].includes(verificationOf(finding)),
+    (finding) => finding.tier === 'SUGGESTION' && ['upheld', 'rule', 'restored'].includes(verificationOf(finding)),
   ).length
   if (suggestions > 0) {
     return { confidence: 'medium', reason: `${count(suggestions, 'suggestion is', 'suggestions are')} not fixed.` }

@@ -1,14 +1,12 @@
 import { uniq } from 'es-toolkit'
 import type { Tier, Verdict } from '../../../shared/finding'
-import { confirmedFindings, hasFitModel, type ReviewState, verificationOf } from '../../../shared/state'
+import type { ReviewState } from '../../../shared/state'
+import { tallyOf } from '../../../shared/tally'
 import { doubtsFromAddressing } from '../review/addressed'
 
 /** Stage 4: the verdict on the code as submitted, over all passes, and every reason why the review is not whole. */
 export function aggregate(state: ReviewState): { verdict: Verdict; incomplete: string[] } {
-  // Without a fit model, only what a rule is certain of can be relied on.
-  const findings = confirmedFindings(state).filter(
-    (finding) => hasFitModel(state) || finding.restored || verificationOf(finding) === 'rule',
-  )
+  const findings = tallyOf(state).deciding
   const has = (tier: Tier) => findings.some((finding) => finding.tier === tier)
   const unverified = findings.flatMap(({ title, standing }) =>
     standing.kind === 'confirmed' && standing.verification.kind === 'unverified'

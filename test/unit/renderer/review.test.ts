@@ -33,7 +33,8 @@ test('a running review has every column, and a finished one only those in use', 
     ['Dropped', 1, 0],
   ])
   expect(layout(finished)).toEqual([
-    ['Confirmed', 3, 1],
+    ['Confirmed', 2, 1],
+    ['Unverified', 1, 0],
     ['Dropped', 1, 0],
   ])
   expect(describeFindings(finished)).toBe('2 blockers, 1 suggestion, 1 nit · 2 with a fix')
