@@ -56,7 +56,7 @@ export const ReviewRequest = z.object({
   effort: Effort.optional(),
   /** Reviewers by name, in place of those that the effort would choose. */
   agents: z.array(z.string()).min(1).optional(),
-  /** Globs, from the root. What they match is listed as excluded, and never makes the review incomplete. */
+  /** Globs, from the root or the input's `cwd`. What they match is listed as excluded, and never makes the review incomplete. */
   exclude: z.array(z.string()).optional(),
   /** The project's folder. A repository's own is used for a git input. */
   root: z.string().optional(),

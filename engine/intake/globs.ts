@@ -9,6 +9,9 @@ function spelledOut(glob: string): string[] {
   return trimmed && anchored ? [anchored, `${anchored}/**`] : []
 }
 
+/** Whether it spells a path from some folder, and does not match at any depth. */
+export const isAnchored = (glob: string): boolean => spelledOut(glob).some((one) => !one.startsWith('**'))
+
 export function matching(globs: readonly string[] = []): Matcher {
   const matches = picomatch(globs.flatMap(spelledOut), { dot: true, nonegate: true })
   return (path) => path !== '' && matches(path)

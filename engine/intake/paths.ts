@@ -7,7 +7,7 @@ import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewInput } from '../../shared/request'
 import { readTarget, skippedAs, type Target } from './file'
 import { listFolder } from './folder'
-import { NO_CHOICE, renaming } from './globs'
+import { type Choice, NO_CHOICE, renaming } from './globs'
 import type { Contents, Intake } from './intake'
 import { refuseUnreadable } from './read-file'
 import { EXCLUDED } from './skip'
@@ -49,13 +49,14 @@ export async function readPaths(
   { paths, cwd = '.' }: Extract<ReviewInput, { kind: 'paths' }>,
   givenRoot?: string,
   signal?: AbortSignal,
-  choice = NO_CHOICE,
+  choiceFrom: (origin: string) => Choice = () => NO_CHOICE,
 ): Promise<Intake> {
   refuseIfTooMany('The input', new Set(paths).size)
   const named = uniqBy(await Promise.all(paths.map((path) => locate(resolve(cwd, path)))), ({ real }) => real)
   const only = named.length === 1 ? named[0] : undefined
   const root = givenRoot ?? (only?.isFolder ? only.absolute : undefined)
   const base = await locate(root ?? resolve(cwd))
+  const choice = choiceFrom(base.absolute)
 
   const places = named.map((place) => {
     const resolved = pathWithin(base.real, place.real)

@@ -1,23 +1,24 @@
 import { stat } from 'node:fs/promises'
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { uniq, uniqBy, zipWith } from 'es-toolkit'
 import { Git } from '../../platform/git/git'
 import { CrosscheckError, NothingToReview } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan, Skipped } from '../../shared/source'
+import { TEAM_CONFIG } from '../../shared/team'
 import { oneLine } from '../../shared/words'
 import { withoutMarked } from './attributes'
 import { briefsAt } from './briefs'
 import { withNotebookRead } from './documents/notebook'
 import { readGit } from './git/read-git'
-import { type Choice, matching } from './globs'
+import { type Choice, isAnchored, matching } from './globs'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
 import { readProject, topOf, withTargets } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
-import { siftChanges, withoutExcluded } from './skip'
+import { EXCLUDED, siftChanges, withoutExcluded } from './skip'
 import { type FoundTeam, teamAtBase, teamFor, teamOnDisk } from './team/find'
 import { NO_TEAM, type Team } from './team/team'
 import { readPaste } from './text'
@@ -33,9 +34,9 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   const givenRoot = await rootOf(request)
   const { all, found } = await readInput(request, givenRoot, signal ?? new AbortController().signal)
   const { team, caveat } = teamFor(all, found)
-  const { excludes, includes } = choiceOf(request, team)
+  const root = all.root ?? givenRoot
+  const { excludes, includes } = choiceOf(request, team, root)
   const read = withoutExcluded(request.input.kind === 'git' ? all : siftChanges(all, includes), excludes)
-  const root = read.root ?? givenRoot
   const prefix = (!request.isConfined && read.prefix) || ''
   const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0
   const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix, includes) : read
@@ -84,9 +85,12 @@ async function rootOf({ root, input }: ReviewRequest): Promise<string | undefine
   throw new CrosscheckError('input', `The project's root, ${root}, is not a folder. Choose the folder that holds it.`)
 }
 
-function choiceOf({ exclude }: ReviewRequest, { choice }: Team): Choice {
-  const isExcluded = matching(exclude)
-  return { ...choice, excludes: (path) => isExcluded(path) || choice.excludes(path) }
+/** The review's paths count from `origin`. A glob that spells a path may also count from where the user typed it. */
+function choiceOf({ exclude = [], input }: ReviewRequest, { choice }: Team, origin?: string): Choice {
+  const cwd = resolve((input.kind !== 'paste' && input.cwd) || '.')
+  const [fromOrigin, fromCwd] = [matching(exclude), matching(exclude.filter(isAnchored))]
+  const asTyped = (path: string) => fromCwd(relative(cwd, resolve(origin ?? cwd, path)))
+  return { ...choice, excludes: (path) => fromOrigin(path) || asTyped(path) || choice.excludes(path) }
 }
 
 async function readInput(
@@ -99,13 +103,13 @@ async function readInput(
     let found: FoundTeam = { team: NO_TEAM }
     const all = await readGit(input, signal, root, async (start) => {
       found = await teamAtBase(start, request, signal)
-      return choiceOf(request, found.team)
+      return choiceOf(request, found.team, start.root)
     })
     return { all, found }
   }
   const found = await teamOnDisk(request, root)
   if (input.kind === 'paste') return { all: await readPaste({ ...input, language }, root), found }
-  const all = await readPaths(input, root, signal, choiceOf(request, found.team))
+  const all = await readPaths(input, root, signal, (origin) => choiceOf(request, found.team, origin))
   return { all: input.copies ? { ...all, files: all.files.map(({ disk: _, ...file }) => file) } : all, found }
 }
 
@@ -114,6 +118,9 @@ function nothingToReview({ title, skipped }: Intake): CrosscheckError {
   const listed = skipped.slice(0, SKIPS_IN_MESSAGE).map(describe).join(', ')
   const more = skipped.length > SKIPS_IN_MESSAGE ? ` and ${skipped.length - SKIPS_IN_MESSAGE} more` : ''
   const cause = listed ? `Skipped: ${listed}${more}.` : 'It holds no files, or only ignored ones.'
-  const message = `Nothing to review in ${title}. ${cause} Choose source files or a document.`
+  const remedy = skipped.some(({ reason }) => reason === EXCLUDED)
+    ? `To review what is excluded, change --exclude or ${TEAM_CONFIG}.`
+    : 'Choose source files or a document.'
+  const message = `Nothing to review in ${title}. ${cause} ${remedy}`
   return skipped.some(({ unread }) => unread) ? new CrosscheckError('input', message) : new NothingToReview(message)
 }

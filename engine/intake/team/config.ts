@@ -12,7 +12,12 @@ const Glob = z
 const RuleFile = z
   .string()
   .regex(/^(?!\/|(.*\/)?\.\.\/).+\.(md|mdc|markdown|txt)$/i, 'Name a Markdown or text file inside the project')
-const RuleId = z.string().regex(/^[\w-]+\/\S+$/, 'Name a rule as a finding does, such as "ruff/S110"')
+const RuleId = z
+  .string()
+  .regex(
+    /^(ruff\/([A-Z]+\d+|syntax)|(biome|ast-grep|secrets|crosscheck)\/[a-z][\w-]*)$/,
+    'Name one rule exactly as a finding does, such as "ruff/S110"',
+  )
 
 const PERSONAL = /model|endpoint|command|^(test|prove)$/i
 
@@ -44,12 +49,22 @@ export class TeamMistake extends CrosscheckError {
   }
 }
 
+const SPELLINGS: Record<string, string> = { string: 'text in quotes', array: 'a list in square brackets' }
+
+function inTomlTerms(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'invalid_type') return undefined
+  if (issue.input === undefined) return 'This key is missing'
+  if (issue.path?.[0] === 'paths' && issue.path.length < 3) return 'Start each entry with [[paths]], in double brackets'
+  return issue.expected in SPELLINGS ? `Write ${SPELLINGS[issue.expected]}` : undefined
+}
+
 export function parseToml<Value>(schema: z.ZodType<Value>, text: string, name: string): Value {
   try {
-    return schema.parse(parse(text))
+    return schema.parse(parse(text), { error: inTomlTerms })
   } catch (error) {
     if (error instanceof z.ZodError) throw new TeamMistake(`${name}: ${describeIssues(error)}.`)
     if (!(error instanceof TomlError)) throw error
-    throw new TeamMistake(`${name}, line ${error.line}: ${error.message.split('\n')[0]}.`)
+    const problem = error.message.split('\n')[0]?.replace(/invalid value$/, '$&. Put text in straight quotes')
+    throw new TeamMistake(`${name}, line ${error.line}: ${problem}.`)
   }
 }

@@ -35,6 +35,16 @@ test('every kind of input obeys exclude and include, and an excluded file is nev
   }
 })
 
+test('an excluded path may be spelled from where the user stands, as the paths beside it are', async () => {
+  const { root, write } = repository({})
+  write({ 'build/a.py': CODE, 'build/sub/b.py': CODE, 'docs/c.py': CODE })
+  const build = join(root, 'build')
+  expect(paths(await planGit(build, 'local', { exclude: ['sub/b.py', '../docs'] }))).toEqual(['build/a.py'])
+  expect(paths(await planGit(build, 'local', { exclude: ['build/sub'] }))).toEqual(['build/a.py', 'docs/c.py'])
+  expect(paths(await planPaths(root, ['build'], { exclude: ['build/sub/*.py', 'build'] }))).toEqual(['a.py'])
+  await expect(planGit(root, 'local', { exclude: ['*.py'] })).rejects.toThrow('change --exclude or')
+})
+
 test('a change cannot switch off its own review', async () => {
   const { root, write, git, commit } = repository({ 'a.py': 'x = 1\n', [CONFIG]: 'effort = "quick"\n' })
   git('checkout', '--quiet', '-b', 'work')
@@ -50,7 +60,11 @@ test('a change cannot switch off its own review', async () => {
 })
 
 test.each([
-  ['effort = "quick"\nexclude = [oops]\n', /config.toml.*line 2/],
+  ['effort = "quick"\nexclude = [oops]\n', /config.toml.*line 2.*in straight quotes/],
+  ['exclude = "docs"\n', /exclude: Write a list in square brackets/],
+  ['[paths]\nglob = "a"\n', /paths: Start each entry with \[\[paths]]/],
+  ['[[paths]]\ndomain = "web"\n', /paths.0.glob: This key is missing/],
+  ['mute = ["rufff/S110", "ruff/s110", "ruff/S*"]\n', /mute.0: .*mute.1: .*mute.2: /],
   ['exlude = []\n', /Unknown key "exlude"/],
   ['endpoint = "x"\n', /"endpoint".*each user/],
   ['effort = "hard"\n', /effort: /],
