@@ -1,8 +1,10 @@
 // `npm run check:command`: installs the command outside the checkout, from a tarball and from git, and tries each.
+import { strictEqual } from 'node:assert'
 import { execFileSync } from 'node:child_process'
-import { accessSync, mkdtempSync, rmSync } from 'node:fs'
+import { accessSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { escapeRegExp } from 'es-toolkit'
 import manifest from '../../package.json' with { type: 'json' }
 import { tryCommand } from './try-command.js'
 
@@ -20,12 +22,34 @@ function check(program, installed) {
   }
 }
 
+/** A working day: for each file, the start of the names of its tests that run the command. */
+const DAILY_TESTS = {
+  'test/unit/cli/hook.test.ts': ['only a finding stops a commit'],
+  'test/unit/cli/daily.test.ts': ['a conversation has the evidence', 'watch reviews a commit'],
+  'test/unit/cli/mcp.test.ts': ["the SDK's client drives a whole review"],
+  'test/unit/prove/reports.test.ts': ['the command runs a reproduction'],
+}
+
+/** @param {string} program @param {string} report where the results are written */
+function testDailyUse(program, report) {
+  const names = Object.values(DAILY_TESTS).flat()
+  const pattern = names.map(escapeRegExp).join('|')
+  const options = ['--project=unit', '--reporter=default', '--reporter=json', `--outputFile=${report}`]
+  execFileSync('npx', ['vitest', 'run', ...Object.keys(DAILY_TESTS), ...options, '-t', pattern], {
+    stdio: 'inherit',
+    env: { ...process.env, CROSSCHECK_TEST_COMMAND: program },
+  })
+  const { numPassedTests } = JSON.parse(readFileSync(report, 'utf8'))
+  strictEqual(numPassedTests, names.length, 'A test in DAILY_TESTS was renamed or skipped.')
+}
+
 /** @param {string} folder */
 function checkTarball(folder) {
   npm('pack', '--pack-destination', folder)
   const tarball = join(folder, `${manifest.name}-${manifest.version}.tgz`)
   npm('install', '--global', '--ignore-scripts', '--prefix', folder, tarball)
   check(join(folder, 'bin/crosscheck'), join(folder, 'lib/node_modules/crosscheck'))
+  testDailyUse(join(folder, 'bin/crosscheck'), join(folder, 'tests.json'))
 }
 
 /** Not `--global`, with which npm cannot install any package that it must build. @param {string} folder */

@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { crosscheck, scratchFolder } from '../../support/command'
+import { COMMAND, crosscheck, scratchFolder } from '../../support/command'
+import { passingTheCheck } from '../../support/fit-script'
 import { scriptedEndpoint } from '../../support/scripted-endpoint'
 import { edit, problem, report } from '../../support/scripted-model'
 import { repository } from '../engine/git/support'
@@ -97,4 +100,32 @@ test('the hand-off of a small change to a long file holds only the lines around 
   const { stdout } = await crosscheck(['review', '--local', '--model', 'none', '--format', 'json'], { cwd: root })
   expect(JSON.parse(stdout).handoff).toMatch(/long\.py:985-1015\n[\s\S]*changed = 1/)
   expect(stdout.length).toBeLessThan(5000)
+})
+
+test('watch reviews a commit, passes over a rebase, and says when a later commit mends the finding', async () => {
+  const found = report(problem({ title: 'Divides by zero', file: 'mean.py', quote: '/ len(values)' }))
+  const server = await scriptedEndpoint(
+    passingTheCheck({ review: ({ shared }) => (shared.includes(FIRST) ? report() : found) }),
+  )
+  onTestFinished(server.close)
+  const { root, git, commit } = repository({ 'README.md': 'A shop.\n' })
+  git('branch', 'work')
+  commit({ 'NEWS.md': 'We are open.\n' })
+  git('checkout', '--quiet', 'work')
+  const env = { PATH: process.env.PATH, CROSSCHECK_HOME: scratchFolder() }
+  const watch = spawn(process.execPath, [COMMAND, 'watch', root, '--endpoint', server.url], { env })
+  onTestFinished(() => void watch.kill())
+  let printed = ''
+  for (const stream of [watch.stdout, watch.stderr]) stream.on('data', (text) => (printed += text))
+  const prints = (text) => expect.poll(() => printed, { timeout: 50_000 }).toContain(text)
+
+  await prints(`is sent to ${server.url}`)
+  commit({ 'mean.py': CODE }, 'Add the mean')
+  await prints('BLOCKER mean.py:2 Divides by zero')
+  git('rebase', '--quiet', 'main')
+  commit({ 'mean.py': CODE.replace('len(values)', FIRST) }, 'Allow no values')
+  await prints('1 finding mended, 0 still open')
+  watch.kill('SIGINT')
+  expect(await once(watch, 'exit')).toEqual([0, null])
+  expect(JSON.parse((await crosscheck(['history', 'list', '--format', 'json'], { env })).stdout)).toHaveLength(2)
 })
