@@ -20,7 +20,7 @@ import { Roots } from './roots'
 import { changeOf, INSTRUCTIONS, TOOLS } from './tools'
 
 type Call = RequestHandlerExtra<ServerRequest, ServerNotification>
-type Settings = z.infer<z.ZodObject<typeof TOOLS.review_text.inputSchema>>
+type Settings = z.infer<typeof TOOLS.review_text.inputSchema>
 
 /** These come from whoever starts the server, and never from the agent. */
 type Choices = Partial<Pick<ReviewRequest, 'model' | 'prove' | 'trustModel'>>

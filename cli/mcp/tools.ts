@@ -26,7 +26,7 @@ const REMEMBERS = { readOnlyHint: false, destructiveHint: false, openWorldHint: 
 
 const exclude = z.array(z.string()).optional().describe('Globs of files to leave out')
 
-const Change = z.object({
+const Change = z.strictObject({
   scope: z
     .enum(['local', 'staged', 'branch', 'since', 'commit', 'range'])
     .default('local')
@@ -57,25 +57,26 @@ export const changeOf = (change: Change, root: string): ReviewRequestInput => ({
   exclude: change.exclude,
 })
 
+/** Strict, or a guessed name such as `commit` would be dropped, and other code reviewed and approved in its place. */
 export const TOOLS = {
-  review_change: { description: 'Review a change in a git repository.', inputSchema: Change.shape, annotations: READS },
+  review_change: { description: 'Review a change in a git repository.', inputSchema: Change, annotations: READS },
   review_files: {
     description: 'Review whole files or folders.',
-    inputSchema: { paths: z.array(z.string()).min(1), exclude, ...SETTINGS },
+    inputSchema: z.strictObject({ paths: z.array(z.string()).min(1), exclude, ...SETTINGS }),
     annotations: READS,
   },
   review_text: {
     description: 'Review code, a diff or a document that is not in a file.',
-    inputSchema: {
+    inputSchema: z.strictObject({
       text: z.string(),
       name: z.string().optional().describe('A file name, for its language'),
       ...SETTINGS,
-    },
+    }),
     annotations: READS,
   },
   get_result: {
     description: "Get a review's result, waiting for it if it is still running.",
-    inputSchema: {
+    inputSchema: z.strictObject({
       id: z.string(),
       detail: z
         .enum(['compact', 'full', 'patch'])
@@ -83,18 +84,18 @@ export const TOOLS = {
         .describe('full adds the evidence and what was dropped'),
       stop: z.boolean().default(false).describe('Stop it now, and give what it has found'),
       wait_seconds,
-    },
+    }),
     annotations: READS,
   },
   ask: {
     description: 'Ask about a finding, or for another fix for it.',
-    inputSchema: { ...ONE_FINDING, question: z.string() },
+    inputSchema: z.strictObject({ ...ONE_FINDING, question: z.string() }),
     annotations: REMEMBERS,
   },
   dismiss: {
     description:
       'Set a finding aside for this user, in later reviews too. Only for one that you have shown to be wrong.',
-    inputSchema: { ...ONE_FINDING, reason: z.string().min(1) },
+    inputSchema: z.strictObject({ ...ONE_FINDING, reason: z.string().min(1) }),
     annotations: REMEMBERS,
   },
 }

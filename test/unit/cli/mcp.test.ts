@@ -113,4 +113,5 @@ test('an agent reviews a commit or a range, narrowed by paths that stay within i
   expect(await verdictOf({ scope: 'range', ref: 'HEAD~1..', paths: ['mean.py'] })).toBe('CHANGES REQUESTED')
   await expect(verdictOf({ scope: 'commit', paths: ['../c.py'] })).rejects.toThrow(/is outside/)
   await expect(verdictOf({ scope: 'range' })).rejects.toThrow(/needs a ref/)
+  await expect(verdictOf({ commit: 'HEAD' })).rejects.toThrow(/Unrecognized key.*commit/)
 })
