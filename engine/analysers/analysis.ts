@@ -14,6 +14,8 @@ export interface Advice {
   readonly tier: Tier
   /** The harm follows from the match alone, so the finding needs no skeptic. */
   readonly certain: boolean
+  /** It takes more than the one file to judge, so in a project it is a nit, which a reviewer with look-ups may raise. */
+  readonly needsContext?: boolean
   readonly title: string
   /** Why it matters. */
   readonly why: string

@@ -6,9 +6,9 @@ export const isReadyHtml = (value: string): boolean =>
   /^[\w$.?!]+$/.test(value) && NAMES_MARKUP.test(value) && !NAMES_USER_TEXT.test(value)
 
 const VISITORS_TEXT =
-  /\blocation\b|searchParams|\bdocument\.(cookie|referrer|URL)|\.value\b|\.val\(\)|user|comment|author|\bquery\b|\bbio\b/i
+  /\blocation\b|searchParams|\breq(uest)?\.(body|params|headers|cookies)|\bprompt\(|\bdocument\.(cookie|referrer|URL)|\.value\b|\.val\(\)|user|comment|author|\bquery\b|\bbio\b/i
 /** A quoted key or label names no variable, and an id or a count holds no markup. */
 const NOT_TEXT = /'[^']*'|"[^"]*"|[\w.]*(Id|_id|\.id|Count|_count)\b/g
 
-/** Pages mostly build markup from their own labels and numbers, so a whole file must show a sign of someone else's text. */
+/** Pages mostly build markup from their own labels and numbers, so this looks for a sign of someone else's text. */
 export const isVisitorsText = (value: string): boolean => VISITORS_TEXT.test(value.replace(NOT_TEXT, ''))

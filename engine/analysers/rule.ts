@@ -10,6 +10,11 @@ export interface Rule<Site> extends Advice {
 /** For a match that is true, but seldom does harm as it stands. */
 export const NIT = { tier: 'NIT' } as const
 
+/** For a match whose own code shows outside data arriving, which no other file can make harmless. */
+export const IN_SIGHT = { needsContext: false } as const
+
+export const tierInProject = ({ needsContext, tier }: Advice): Advice['tier'] => (needsContext ? 'NIT' : tier)
+
 export function adviceAt<Site>({ weigh, ...rule }: Rule<Site>, site: Site): Omit<Rule<Site>, 'weigh'> | null {
   const changes = weigh ? weigh(site) : {}
   return changes && { ...rule, ...changes }

@@ -108,8 +108,7 @@ function deprecatedUses(root: SgNode, subject: Subject): Hit[] {
     }
     // Any type may have a member of the same name.
     if (entry.member) return { span: { from, to }, advice: { ...advice, ...NIT, certain: false } }
-    // In a project it still works, and the compiler says when it is time to move.
-    return { span: { from, to }, advice: { ...advice, ...(subject.whole && subject.targets && NIT) } }
+    return { span: { from, to }, advice }
   })
 }
 
@@ -127,6 +126,7 @@ export const IOS_API_RULES: readonly Rule[] = [
     id: 'deprecated-api',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'Deprecated API',
     why: 'Apple has replaced it: it gets no new behaviour, and a later SDK may warn about it or drop it.',
     how: 'Use its replacement.',

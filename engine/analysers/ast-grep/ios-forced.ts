@@ -1,6 +1,6 @@
 import type { SgNode } from '@ast-grep/napi'
 import type { Subject } from '../analysis'
-import { NIT } from '../rule'
+import { IN_SIGHT } from '../rule'
 import { allOf, childOf, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
 import { reachesUsers } from './swift-builds'
@@ -69,7 +69,7 @@ function weigh(place: SgNode, value: string, subject: Subject, canFail: boolean)
   if (!isOutside && !canFail && subject.whole) return []
   if (origins.some((code) => BUILT_IN.test(code)) || (!isOutside && isLiteral(origins))) return []
   if (!reachesUsers(place, ancestors, subject) || isGuarded(place, ancestors, value)) return []
-  return [{ ...hitAt(place), advice: isOutside ? { tier: 'BLOCKER' } : {} }]
+  return [{ ...hitAt(place), advice: isOutside ? { tier: 'BLOCKER', ...IN_SIGHT } : {} }]
 }
 
 /** The grammar reads `a + b.c()!` as `(a + b.c())!`. */
@@ -85,15 +85,6 @@ function operandOf(expression: SgNode | null): string {
   return textOf(expression).slice(skipped).replace(/^!/, '')
 }
 
-/** An element of a collection that is declared empty: the one sign in a file that nil does come about. */
-function startsEmpty(element: string, text: string): boolean {
-  const collection = /^(?:self\.)?(\w+)\./.exec(element)?.[1]
-  const declaredEmpty = `\\bvar ${collection}\\b[^=\\n]*= *(\\[\\]|\\[[\\w.]+\\]\\(\\))`
-  // What is searched for was mostly taken from the collection.
-  const isSearch = /\((of|where):|\{/.test(element)
-  return collection !== undefined && ELEMENT.test(element) && !isSearch && new RegExp(declaredEmpty).test(text)
-}
-
 function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
   return allOf(root, 'postfix_expression').flatMap((unwrap) => {
     const bang = childOf(unwrap, 'bang')
@@ -103,11 +94,7 @@ function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
     // `$0.first!` is nearly always of a group, which is never empty.
     const canFail = (ELEMENT.test(value) && !value.startsWith('$0.first')) || CONVERSION.test(value) || value === 'self'
     const place = start.line === end.line && value === textOf(unwrap.child(0)) ? unwrap : bang
-    const isInvariant = subject.whole && value !== 'self' && !startsEmpty(value, subject.text)
-    return weigh(place, value, subject, canFail).map((hit) => ({
-      ...hit,
-      advice: { ...(isInvariant && NIT), ...hit.advice },
-    }))
+    return weigh(place, value, subject, canFail)
   })
 }
 
@@ -129,6 +116,7 @@ export const IOS_FORCED_RULES: readonly Rule[] = [
     id: 'force-unwrap',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Force unwrap crashes when the value is nil',
     why: '`!` on nil stops the app at once, and nothing can catch it.',
     how: 'Unwrap with `guard let` or `if let` and handle nil, or give a default with `??`.',
@@ -138,6 +126,7 @@ export const IOS_FORCED_RULES: readonly Rule[] = [
     id: 'force-try',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: '`try!` crashes when the call throws',
     why: 'Any error, such as bad data or a missing file, stops the app instead of being handled.',
     how: 'Use `try` and pass the error on, or catch it with `do`/`catch`.',
@@ -151,6 +140,7 @@ export const IOS_FORCED_RULES: readonly Rule[] = [
     id: 'force-cast',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Forced cast crashes when the value has another type',
     why: '`as!` stops the app if the value is not of the type named.',
     how: 'Cast with `as?` in a `guard let`, and handle the other case.',

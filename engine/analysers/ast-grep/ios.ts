@@ -1,5 +1,4 @@
 import type { SgNode } from '@ast-grep/napi'
-import { NIT } from '../rule'
 import { allOf, childOf, enclosing, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
 import { calledName, inheritedBy, isClass, isStoredVar, membersOf, modifiersOf, nameOf } from './swift-nodes'
@@ -201,13 +200,13 @@ export const IOS_RULES: readonly Rule[] = [
     id: 'unchecked-sendable',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: '`@unchecked Sendable` class has unprotected mutable state',
     why: 'The compiler lets it cross threads, but no lock or queue guards its variables, so concurrent use is a data race.',
     how: 'Make it an actor, guard its state with a lock, or make its properties `let`.',
-    // In a project it is mostly a box that its callers keep to one queue.
-    find: (root, { whole }) =>
+    find: (root) =>
       classesIn(root)
         .filter((type) => onlyClaimsSendable(type, root))
-        .map((type) => ({ ...hitAtHeading(type), advice: whole ? NIT : {} })),
+        .map(hitAtHeading),
   },
 ]

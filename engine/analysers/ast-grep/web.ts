@@ -1,6 +1,7 @@
 import type { SgNode } from '@ast-grep/napi'
+import type { Advice } from '../analysis'
 import { isReadyHtml, isVisitorsText } from '../ready-html'
-import { NIT } from '../rule'
+import { IN_SIGHT, NIT } from '../rule'
 import { allOf, argumentsOf, calleeName, childOf, fieldOf, hitAt, isKind, partsOf, receiverOf, textOf } from './nodes'
 import type { Rule } from './rule'
 
@@ -60,6 +61,9 @@ function untrustedIn(value: SgNode | undefined, root: SgNode): (SgNode | undefin
 
 const isTrusted = (value: SgNode | undefined, root: SgNode) => untrustedIn(value, root).length === 0
 
+const holdsVisitorsText = (value: SgNode | undefined, root: SgNode) =>
+  untrustedIn(value, root).map(textOf).some(isVisitorsText)
+
 function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
   if (!isKind(node, 'call_expression')) {
     const target = fieldOf(node, 'left')
@@ -76,16 +80,16 @@ function writesUntrustedHtml(node: SgNode, root: SgNode): boolean {
   return html !== undefined && !/^\$\w+$/.test(html.text()) && !isTrusted(html, root)
 }
 
-function showsHarm(write: SgNode, root: SgNode, whole = false): boolean {
+function weighHtml(write: SgNode, root: SgNode): Partial<Advice> {
   const html = isKind(write, 'call_expression') ? argumentsOf(write).at(-1) : fieldOf(write, 'right')
   const assignedTo = (name: string) =>
     allOf(root, 'variable_declarator', 'assignment_expression', 'augmented_assignment_expression')
       .filter((made) => textOf(fieldOf(made, 'name') ?? fieldOf(made, 'left')) === name)
       .map((made) => fieldOf(made, 'value') ?? fieldOf(made, 'right'))
   const sources = assignedTo(textOf(html))
-  if (whole) return [html, ...sources].flatMap((value) => untrustedIn(value, root).map(textOf)).some(isVisitorsText)
+  if ([html, ...sources].some((value) => holdsVisitorsText(value, root))) return IN_SIGHT
   // Where the code puts the markup together itself is where text goes in unescaped.
-  return !isReadyHtml(textOf(html)) || sources.some((made) => /<\/?\w|\.value\b|\blocation\b/.test(textOf(made)))
+  return !isReadyHtml(textOf(html)) || sources.some((made) => /<\/?\w/.test(textOf(made))) ? {} : NIT
 }
 
 function importedModule(node: SgNode): string {
@@ -98,18 +102,20 @@ export const WEB_RULES: readonly Rule[] = [
     id: 'html-injection',
     tier: 'BLOCKER',
     certain: false,
+    needsContext: true,
     title: 'Unescaped text is written to the page as HTML (XSS)',
     why: 'If a user controls any part of this text, markup in it runs as script in the session of whoever views the page.',
     how: 'Set `textContent` or build elements. Where markup is needed, pass it through a sanitiser such as DOMPurify.',
-    find: (root, { whole }) =>
+    find: (root) =>
       allOf(root, 'assignment_expression', 'augmented_assignment_expression', 'call_expression')
         .filter((node) => writesUntrustedHtml(node, root))
-        .map((node) => ({ ...hitAt(node), advice: showsHarm(node, root, whole) ? {} : NIT })),
+        .map((node) => ({ ...hitAt(node), advice: weighHtml(node, root) })),
   },
   {
     id: 'function-from-text',
     tier: 'BLOCKER',
     certain: false,
+    needsContext: true,
     title: 'Text is compiled and run as code',
     why: '`new Function` is `eval` by another name: whoever controls the text can run script in the page.',
     how: 'Parse the text as data, or look the action up in a table of known functions.',
@@ -117,7 +123,10 @@ export const WEB_RULES: readonly Rule[] = [
       allOf(root, 'new_expression', 'call_expression')
         .filter((call) => calleeName(call) === 'Function' && !receiverOf(call))
         .filter((call) => argumentsOf(call).some((text) => !isTrusted(text, root)))
-        .map(hitAt),
+        .map((call) => ({
+          ...hitAt(call),
+          advice: argumentsOf(call).some((text) => holdsVisitorsText(text, root)) ? IN_SIGHT : {},
+        })),
   },
   {
     id: 'unstable-key',

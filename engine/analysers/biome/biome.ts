@@ -66,16 +66,15 @@ function matchesIn(hits: readonly Hit[], { text, whole }: Subject): RuleMatch[] 
     const { name, rule, span } = first
     const advice = adviceAt(rule, {
       text,
-      whole,
       code: text.slice(span.from, span.to),
       around: (...kinds) => around(span, kinds),
       messages: group.map(({ message }) => message),
     })
     if (!advice) return []
-    const { tier, certain, title, why, how, fixable } = advice
+    const { tier, certain, needsContext, title, why, how, fixable } = advice
     // Biome's fix mends one message, which would leave the others of a group standing.
     const fix = fixable && group.length === 1 ? first.fix() : null
-    return [{ rule: `biome/${name}`, tier, certain, title, why, how, span, fix }]
+    return [{ rule: `biome/${name}`, tier, certain, needsContext, title, why, how, span, fix }]
   })
 }
 

@@ -2,12 +2,10 @@ import type { SgNode } from '@ast-grep/napi'
 import escapeRegExp from 'escape-string-regexp'
 import { allOf, enclosing, fieldOf, isKind, partsOf, textOf } from '../ast-grep/nodes'
 import { isReadyHtml, isVisitorsText } from '../ready-html'
-import { NIT, type Rule } from '../rule'
+import { IN_SIGHT, NIT, type Rule } from '../rule'
 
 export interface ScriptSite {
   readonly text: string
-  /** An entire file, which shows where its values come from. */
-  readonly whole?: boolean
   /** The matched code, widened as the rule asks. */
   readonly code: string
   /** What Biome says about this place: one message for each missing dependency, say. */
@@ -25,7 +23,7 @@ const REACT_HOOK = /\buse(State|Effect|Context|Memo|Callback)\b/
 const IMPORTS_RIVAL = /['"](@?vue|@?nuxt|#app|#imports|svelte|solid-js)/
 const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
 
-export const weighRawHtml: Weigh = ({ text, whole, code, around }) => {
+export const weighRawHtml: Weigh = ({ text, code, around }) => {
   const value = /__html\s*:\s*(.*?)[\s,]*\}\s*\}$/s.exec(code)?.[1] ?? ''
   const assigned = /^\w+$/.test(value) ? new RegExp(`\\bconst ${value}\\b[^=]*=\\s*([^;\\n]*)`).exec(text)?.[1] : ''
   const isSafe = (source = '') => SANITISER.test(source) || /^("[^"]*"|'[^']*'|`[^`$]*`)$/.test(source)
@@ -33,13 +31,14 @@ export const weighRawHtml: Weigh = ({ text, whole, code, around }) => {
   // It is React's usual way to inline a style sheet, or a constant of the project.
   return /^<style\b/.test(textOf(around(...ELEMENTS))) ||
     /^[A-Z][A-Z\d_]+$/.test(value) ||
-    (whole && !isVisitorsText(`${value} ${assigned}`)) ||
     (isReadyHtml(value) && !/<\/?\w/.test(assigned ?? ''))
     ? NIT
-    : {}
+    : { needsContext: !isVisitorsText(`${value} ${assigned}`) }
 }
 
-export const weighDependencies: Weigh = ({ text, whole, code, messages }) => {
+export const weighEval: Weigh = ({ around }) => (isVisitorsText(textOf(around('call_expression'))) ? IN_SIGHT : {})
+
+export const weighDependencies: Weigh = ({ text, code, messages }) => {
   const missing = messages.flatMap((message) => /dependency on (.+)\.$/.exec(message)?.[1] ?? [])
   if (missing.length === 0)
     return { ...NIT, title: 'Hook has a dependency that does not match what it reads', why: messages.join(' ') }
@@ -56,10 +55,8 @@ export const weighDependencies: Weigh = ({ text, whole, code, messages }) => {
     !isOwn(path) ||
     new RegExp(`\\b${/\w*/.exec(path)?.[0]}\\b[^=\\n]*=\\s*(props\\b|use(State|Reducer|\\w*Params)\\b)`).test(text)
   // Otherwise the hook reads fresh values whenever it runs, and its author has chosen when.
-  // In a project, an empty list is nearly always such a choice.
   const keepsOldValues =
-    /^[\w.]*useCallback\b|\b(setInterval|addEventListener|subscribe)\b/.test(code) ||
-    (!whole && /\[\s*\],?\s*\)$/.test(code))
+    /^[\w.]*useCallback\b|\b(setInterval|addEventListener|subscribe)\b/.test(code) || /\[\s*\],?\s*\)$/.test(code)
   const mayBeStale = missing.some(
     (path) => !isSteady(path) && varies(path) && (keepsOldValues || /^(id|\w+Id)$/.test(path)),
   )

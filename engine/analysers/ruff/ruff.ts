@@ -76,8 +76,8 @@ function matchesIn(hits: readonly Hit[], { text, domain, whole }: Subject): Rule
     if (code !== 'E722' && bareExcepts.has(span.from)) return []
     const advice = adviceAt(rule, new PythonSite(text, span, message, domain, whole))
     if (!advice) return []
-    const { tier, certain, title, why, how, fixable } = advice
-    return [{ rule: `ruff/${code}`, tier, certain, title, why, how, span, fix: fixable ? fix : null }]
+    const { tier, certain, needsContext, title, why, how, fixable } = advice
+    return [{ rule: `ruff/${code}`, tier, certain, needsContext, title, why, how, span, fix: fixable ? fix : null }]
   })
   // Ruff reports each use of a loop variable, though one closure is one mistake.
   return uniqBy(matches, (match) => (match.rule === 'ruff/B023' ? text.lastIndexOf('\n', match.span.from) : match))

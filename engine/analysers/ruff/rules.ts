@@ -32,6 +32,7 @@ const blocksLoop = (what: string, how: string): RuffRule => ({
 const runsText = (name: string): RuffRule => ({
   tier: 'BLOCKER',
   certain: false,
+  needsContext: true,
   title: `${name}() runs text as code`,
   why: 'Whoever controls the text can run any code with the rights of this program.',
   how: 'Parse the data with json.loads or ast.literal_eval, or look the action up in a table.',
@@ -66,6 +67,7 @@ const SHELL: RuffRule = {
 const SWALLOWED: RuffRule = {
   tier: 'SUGGESTION',
   certain: false,
+  needsContext: true,
   title: 'Every exception is swallowed without a trace',
   why: 'Real failures look like success, and nothing is left to debug them with.',
   how: 'Catch only the exceptions that you expect, and log or re-raise the rest.',
@@ -78,6 +80,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   SIM115: {
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'File is opened without being closed on every path',
     why: 'The handle leaks, and what was written may stay in its buffer and never reach the disk.',
     how: 'Open it in a `with` block.',
@@ -86,6 +89,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   E722: {
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'Bare except catches every error',
     why: 'It also catches Ctrl-C, exits and task cancellation, and hides bugs in the code that it guards.',
     how: 'Name the exceptions that you expect, and log or re-raise the rest.',
@@ -141,6 +145,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   B006: {
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Mutable default argument is shared between calls',
     why: 'The default is made once, so whatever one call puts in it is still there in the next.',
     how: 'Default to None and make the value inside the function.',
@@ -227,6 +232,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   S608: {
     tier: 'BLOCKER',
     certain: false,
+    needsContext: true,
     title: 'SQL is built from text, which allows injection',
     why: 'A value that holds a quote changes the query, so whoever supplies it can read or alter other rows.',
     how: 'Put placeholders in the query and pass the values as parameters.',

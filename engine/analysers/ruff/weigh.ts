@@ -1,4 +1,4 @@
-import { NIT, type Rule } from '../rule'
+import { IN_SIGHT, NIT, type Rule } from '../rule'
 import { type PythonSite, uses } from './site'
 
 type Weigh = NonNullable<Rule<PythonSite>['weigh']>
@@ -17,11 +17,10 @@ export const weighMutableDefault: Weigh = (site) => {
       .at(-1) ?? '',
   )?.[1]
   const { scope } = site
-  const unchanged = site.whole ? NIT : {}
-  if (!name || uses(scope, name, REBOUND)) return unchanged
+  if (!name || uses(scope, name, REBOUND)) return {}
   // Filling the default is the very purpose of a memo, and a fresh one on each call would defeat it.
-  if (/cache|memo/i.test(name)) return { ...unchanged, fixable: false }
-  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return uses(scope, name, KEPT) ? unchanged : NIT
+  if (/cache|memo/i.test(name)) return { fixable: false }
+  if (!uses(scope, name, CHANGED) && !uses(scope, name, ITEM_SET)) return uses(scope, name, KEPT) ? {} : NIT
   return { certain: true, title: `Mutable default \`${name}\` is changed and shared between calls` }
 }
 
@@ -31,25 +30,19 @@ export const weighOpenFile: Weigh = (site) => {
   if (/Temporary/.test(site.code) || /^\((.*,\s*\n)?.*\)\.read\w*\(/.test(site.rest)) return NIT
   const isWritten = /^\([^\n]*["'][wax][bt+]*["']/.test(site.rest)
   if (!name) return isWritten ? {} : NIT
-  // What does harm is writing that never reaches the disk.
-  const unclosed = site.whole && !isWritten ? NIT : {}
-  if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : unclosed
+  if (name.includes('.')) return uses(site.text, name, /NAME\.close\b/) ? null : {}
   const { scope } = site
   const handedOn =
     /finally:[\s\S]*NAME\.close\(|with\s+(\w+\()?NAME|(return|yield)\s+NAME\s*$|enter_context\(NAME|NAME\.fileno\(/m
   if (uses(scope, name, handedOn)) return null
-  return uses(scope, name, /NAME\.close\b/)
-    ? { ...(site.whole && NIT), title: 'File stays open if an error comes before close()' }
-    : unclosed
+  return uses(scope, name, /NAME\.close\b/) ? { title: 'File stays open if an error comes before close()' } : {}
 }
 
 export const weighBareExcept: Weigh = (site) => {
   const { body } = site.handler
   if (/^\s*raise\b/m.test(body)) return null
   const isSilent = /^\s*(pass|continue|\.\.\.)\s*$/.test(body.replace(/#.*/g, ''))
-  return isSilent
-    ? { ...(site.whole && weighSwallowed(site)), title: 'Bare except silently swallows every error' }
-    : NIT
+  return isSilent ? { title: 'Bare except silently swallows every error' } : NIT
 }
 
 /** Calls that store, send or check something. Probes, fallbacks and clean-ups are what is swallowed on purpose. */
@@ -57,11 +50,8 @@ const MUST_NOT_FAIL_UNSEEN =
   /\b_?(write|save|store|commit|execute|insert|dump|send|post|put|publish|upload|deliver|submit|charge|pay|refund|transfer|place|verify|authori[sz]e|authenticate)(_\w+|many|all)?\(/
 const EXPLAINED = /#(?!\s*(pragma|type:|noqa|TODO))\s*\w/
 
-/** Logs, signals and queues are written to with these too, so in a whole file they count only when awaited. */
-const AMBIGUOUS = /(?<!\bawait [\w.]*)\b(write|send|put|post)\(/g
-
-export const weighSwallowed: Weigh = ({ handler: { guarded, body }, whole }) =>
-  MUST_NOT_FAIL_UNSEEN.test(whole ? guarded.replace(AMBIGUOUS, '(') : guarded) &&
+export const weighSwallowed: Weigh = ({ handler: { guarded, body } }) =>
+  MUST_NOT_FAIL_UNSEEN.test(guarded) &&
   !EXPLAINED.test(body) &&
   !/cache|#.*\b(best.effort|optional|ignore)/i.test(guarded)
     ? {}
@@ -154,15 +144,14 @@ export const weighSql: Weigh = (site) => {
       !uses(scope, name, REBOUND) &&
       uses(code, name, QUOTED_VALUE),
   )
-  if (injected) return { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` }
+  const proof = injected ? { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` } : null
+  if (OUTSIDE_DATA.test(scope)) return { ...proof, ...IN_SIGHT }
+  if (proof) return proof
   // Names of tables and columns cannot be parameters, so a query is often put together from the program's own.
-  if (OUTSIDE_DATA.test(scope)) return {}
   const isOrdered = /\bORDER BY\b/i.test(code)
   const doubtful = isOrdered ? open : open.filter((value) => !NAMES_A_PART.test(value))
   const isGiven = (value: string) => !value.startsWith('self.') && uses(signature, /\w*/.exec(value)?.[0] ?? '', /NAME/)
-  const mayBeData = site.whole
-    ? doubtful.some(isGiven) && (FILLS_A_VALUE.test(code) || isOrdered)
-    : doubtful.some(isGiven) || (FILLS_A_VALUE.test(code) && (doubtful.length > 0 || open.length === 0))
+  const mayBeData = doubtful.some(isGiven) || (FILLS_A_VALUE.test(code) && (doubtful.length > 0 || open.length === 0))
   return mayBeData ? {} : NIT
 }
 
@@ -173,13 +162,7 @@ const unlessLiteral: Weigh = ({ text, span }) => {
   return call && (!constant || uses(text, constant, /^NAME\s*=\s*\(?\s*r?("""|'''|(["']).*\2\s*$)/m)) ? null : {}
 }
 
-/** Compiling the text first, to run it in a namespace of its own, is what a formula or plug-in engine does on purpose. */
-export const weighEval: Weigh = (site) => {
-  const code = /^\w+\(\s*(\w+)\s*,/.exec(site.text.slice(site.span.from, site.span.from + 500))?.[1]
-  const isEngine =
-    site.whole && code && uses(site.scope, code, /NAME\s*=\s*compile\(/) && !OUTSIDE_DATA.test(site.scope)
-  return isEngine ? NIT : unlessLiteral(site)
-}
+export const weighEval: Weigh = (site) => unlessLiteral(site) && (OUTSIDE_DATA.test(site.scope) ? IN_SIGHT : {})
 
 /** Running a command that was given whole is what a task runner is for. The harm is in pasting values into one. */
 export const weighShell: Weigh = ({ message, text, span, scope }) => {

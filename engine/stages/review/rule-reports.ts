@@ -2,6 +2,7 @@ import { uniqBy } from 'es-toolkit'
 import type { Finding, Report } from '../../../shared/finding'
 import { gapBetween, lineOffsets, linesAt } from '../../../shared/lines'
 import type { Advice, Analysis } from '../../analysers/analysis'
+import { tierInProject } from '../../analysers/rule'
 import { touchesChange } from '../../workspace/changed-lines'
 import { type Draft, submittedLines } from '../../workspace/draft'
 import { quoteAt } from '../../workspace/locate'
@@ -16,6 +17,7 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
     if (analysis.parser !== 'none') journal.emit({ type: 'parsed', file: file.path })
 
     const offsets = lineOffsets(file.text)
+    const isInProject = file.whole && plan.project.root !== null
     const placed = analysis.matches
       .map((match) => ({ match, lines: linesAt(offsets, match.span) }))
       // A change can break the syntax far from its own lines.
@@ -23,7 +25,9 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
     for (const { match, lines } of uniqBy(placed, ({ match, lines }) => `${match.rule} ${lines.line}`)) {
       reported += 1
       const place = { file: file.path, lines, quote: quoteAt(file.text, match.span, offsets) }
-      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, match, place) })
+      // Only the report is lowered: the gates still refuse an edit that adds such a match.
+      const tier = isInProject ? tierInProject(match) : match.tier
+      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, { ...match, tier }, place) })
     }
   }
 }

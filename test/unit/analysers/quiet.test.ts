@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { checkAnalysis } from '../../../engine/analysers/gates'
+import { tierInProject } from '../../../engine/analysers/rule'
 import { analyserForTests } from '../../support/analysers'
+import { crosscheck, scratchFolder } from '../../support/command'
 
 const analyse = analyserForTests()
 const tiersOf = async (path, text) => {
@@ -34,6 +36,7 @@ test.each([
   ['run(f"SELECT a FROM t WHERE id = {key}")', 'BLOCKER'],
   ['a = datetime.utcnow().isoformat()', 'NIT'],
   ['a = datetime.utcnow().timestamp()', 'SUGGESTION'],
+  ['def f(db, key):\n  if not key:\n    key = "a"\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
   ['def run(command):\n  os.system(command)', 'NIT'],
   ['def run(name):\n  command = f"ls {name}"\n  os.system(command)', 'BLOCKER'],
   ['def run(request):\n  command = request.args["c"]\n  os.system(command)', 'BLOCKER'],
@@ -84,44 +87,62 @@ test.each([
   ['const a = <p dangerouslySetInnerHTML={{ __html: t("help") }} />', 'NIT'],
   ['const a = <p dangerouslySetInnerHTML={{ __html: comment.body }} />', 'BLOCKER'],
   ['import { useEffect } from "react"\nfunction A({ seed }) { useEffect(() => { f(seed) }, []) }', 'NIT'],
-  ['import { useEffect } from "react"\nfunction A({ postId }) { useEffect(() => { f(postId) }, []) }', 'SUGGESTION'],
+  ['import { useEffect } from "react"\nfunction A({ postId }) { useEffect(() => { f(postId) }, []) }', 'NIT'],
+  ['eval(source)', 'NIT'],
+  ['eval(location.hash)', 'BLOCKER'],
+  ['new Function(source)', 'NIT'],
+  ['new Function(req.body.formula)', 'BLOCKER'],
   ['$("#a").html($row)', ''],
   ['node.innerHTML = "<a href=" + page("user", row.user_id) + ">"', 'NIT'],
   ['node.innerHTML = "<b>" + params.searchParams.get("id")', 'BLOCKER'],
   ['const a = rows.map((_row, at) => <Skeleton width={at} />)', 'NIT'],
   ['const a = rows.map((_row, at) => <Row name={names[at]} />)', 'SUGGESTION'],
   ['const a = <li onClick={() => navigator.clipboard.writeText(host)}>{host}</li>', 'NIT'],
-])('in a whole file, %j is %j', async (text, tier) => {
-  expect((await analyse('a.js', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
+])('in a project, %j is %j', async (text, tier) => {
+  expect((await analyse('a.js', text)).matches.map(tierInProject).join()).toBe(tier)
 })
 
 test.each([
   ['def f(file):\n  try:\n    file.close()\n  except:\n    pass', 'NIT'],
-  ['def f(db):\n  try:\n    db.commit()\n  except:\n    pass', 'SUGGESTION'],
+  ['def f(db):\n  try:\n    db.commit()\n  except:\n    pass', 'NIT'],
   ['def f(signal):\n  try:\n    signal.send()\n  except Exception:\n    pass', 'NIT'],
-  ['async def f(client):\n  try:\n    await client.send()\n  except Exception:\n    pass', 'SUGGESTION'],
+  ['async def f(client):\n  try:\n    await client.send()\n  except Exception:\n    pass', 'NIT'],
   ['def f(self, a=[]):\n  self.a = a', 'NIT'],
-  ['def f(a=[]):\n  a.append(1)', 'SUGGESTION'],
+  ['def f(a=[]):\n  a.append(1)', 'NIT'],
   ['def f(p):\n  a = open(p)\n  a.read()', 'NIT'],
   ['def f(p):\n  a = open(p, "w")\n  a.write("")\n  a.close()', 'NIT'],
-  ['def f(p):\n  a = open(p, "w")\n  a.write("")', 'SUGGESTION'],
+  ['def f(p):\n  a = open(p, "w")\n  a.write("")', 'NIT'],
   ['import pickle\ndef f(cached):\n  return pickle.loads(cached)', 'NIT'],
   ['import pickle\ndef f(request):\n  return pickle.loads(request.body)', 'BLOCKER'],
   ['def f(db):\n  for key in db.ids:\n    db.run(f"DELETE FROM t WHERE id = {key}")', 'NIT'],
-  ['def f(db, key):\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
+  ['def f(db, key):\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'NIT'],
+  ['def f(db, request):\n  db.run(f"DELETE FROM t WHERE id = {request.key}")', 'BLOCKER'],
+  ['import os\ndef f(request):\n  os.system(f"ls {request.name}")', 'BLOCKER'],
   ['def f(g):\n  try:\n    g()\n  finally:\n    return 1', 'SUGGESTION'],
   ['def f(g):\n  try:\n    g()\n  except Exception as e:\n    print(e)\n  finally:\n    return 1', 'NIT'],
   ['eval(input())', 'BLOCKER'],
   ['def f(text):\n  code = compile(text, "", "eval")\n  return eval(code, {})', 'NIT'],
   ['def f(request):\n  code = compile(request.body, "", "eval")\n  return eval(code, {})', 'BLOCKER'],
   ['def f(db, key):\n  key = int(key)\n  db.run(f"DELETE FROM t WHERE id = {key}")', ''],
-  ['def f(db, key):\n  if not key:\n    key = "a"\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'BLOCKER'],
   ['def f(db, request):\n  by = "a" if request.new else "b"\n  db.run(f"SELECT a FROM t ORDER BY {by}")', ''],
   ['def f(db, request):\n  by = "a"\n  by += request.by\n  db.run(f"SELECT a FROM t ORDER BY {by}")', 'BLOCKER'],
   ['def f(cache, db):\n  try:\n    cache.save()\n  except:\n    pass', 'NIT'],
   ['def f(p, redirect):\n  a = open(p, "a")\n  redirect(a.fileno())', ''],
-])('in a whole Python file, %j is %j', async (text, tier) => {
-  expect((await analyse('a.py', text)).matches.map(({ tier }) => tier).join()).toBe(tier)
+])('in a Python project, %j is %j', async (text, tier) => {
+  expect((await analyse('a.py', text)).matches.map(tierInProject).join()).toBe(tier)
+})
+
+test('a rule that needs context keeps its tier in a paste and a loose file, and is a nit in a project', async () => {
+  const input = 'def run(text):\n    return eval(text)\n'
+  const cwd = scratchFolder({ 'a.py': input })
+  const reportOf = async (path) =>
+    (await crosscheck(['review', path, '--model', 'none', '--format', 'json'], { cwd, input })).stdout
+  const tiers = (await Promise.all(['-', 'a.py', '.'].map(reportOf))).map((json) =>
+    JSON.parse(json)
+      .findings.map(({ tier }) => tier)
+      .join(),
+  )
+  expect(tiers).toEqual(['BLOCKER', 'BLOCKER', 'NIT'])
 })
 
 test('a clean-up may be assigned after the effect has returned', async () => {

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { analyseWithAstGrep } from '../../../engine/analysers/ast-grep'
+import { tierInProject } from '../../../engine/analysers/rule'
 import { withTargets } from '../../../engine/intake/project'
 
 const FILE = { path: 'App/A.swift', language: 'swift', domain: 'ios', kind: 'code', whole: true } as const
@@ -38,15 +39,16 @@ test.each([
 )
 
 test.each([
-  [`var laps: [Int] = []\n${inFunction('use(laps.min()!)')}`, 'SUGGESTION'],
-  [`var laps = [Int]()\n${inFunction('use(self.laps.first!)')}`, 'SUGGESTION'],
-  [`var laps = [1, 2]\n${inFunction('use(laps.min()!)')}`, 'NIT'],
-  [inFunction('use(streams.first!)'), 'NIT'],
-  [inFunction('open(URL(string: "https://a.example/\\(id)")!, id)\nuse(Int(year)!)'), 'NIT'],
-  [inFunction('try! context.save()'), 'SUGGESTION'],
-  ['final class Box: @unchecked Sendable { var isDone = false }', 'NIT'],
-  ['let scale = UIScreen.main.scale', 'SUGGESTION'],
-])('in a whole file, %j is a %s', async (text, tier) => expect(new Set(await tiersIn(text))).toEqual(new Set([tier])))
+  [inFunction('use(streams.first!)'), 'SUGGESTION', 'NIT'],
+  [inFunction('use(Int(year)!)'), 'SUGGESTION', 'NIT'],
+  [inFunction('try! context.save()'), 'SUGGESTION', 'NIT'],
+  [inFunction('let id = json["id"] as! Int'), 'BLOCKER', 'BLOCKER'],
+  ['final class Box: @unchecked Sendable { var isDone = false }', 'SUGGESTION', 'NIT'],
+  ['let scale = UIScreen.main.scale', 'SUGGESTION', 'NIT'],
+])('%j is a %s in a loose file and a %s in a project', async (text, loose, inProject) => {
+  const { matches } = await analyseWithAstGrep({ ...FILE, text })
+  expect(matches.map((match) => [match.tier, tierInProject(match)])).toEqual([[loose, inProject]])
+})
 
 test.each([
   'guard x == nil || x! > 1 else { return }',
@@ -94,9 +96,6 @@ test('code in the folder of another platform needs no iOS', async () =>
 test('a class must keep its diffable data source', async () =>
   expect(await tiersIn('class A { var dataSource: SideDiffableDataSource! }')).toEqual([]))
 
-test('a search in a collection that starts empty is an invariant', async () =>
-  expect(await tiersIn('var laps: [Int] = []\nuse(laps.firstIndex(of: lap)!)')).toEqual(['NIT']))
-
 test('tests and previews may crash', async () => {
   const code = 'use(laps.first!)'
   expect(await tiersIn(code, { path: 'AppTests/Images.swift' })).toEqual([])
@@ -121,8 +120,8 @@ test.each([
   ['#if os(macOS)\nimport AppKit\n#else\nA().navigationSubtitle("a")\n#endif', { iOS: '17' }, ['SUGGESTION']],
   ['#if !os(visionOS) && BETA\nA().glassEffect()\n#endif', { iOS: '17' }, ['SUGGESTION']],
   ['NavigationView { A() }', { iOS: '15.4' }, []],
-  ['NavigationView { A() }', { iOS: '16' }, ['NIT']],
-  ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['NIT']],
+  ['NavigationView { A() }', { iOS: '16' }, ['SUGGESTION']],
+  ['if #available(iOS 16, *) { NavigationView { A() } }', { iOS: '15' }, ['SUGGESTION']],
 ])('%j built for %j gives %j', async (text, targets, tiers) => expect(await tiersIn(text, { targets })).toEqual(tiers))
 
 test('a file has the targets of its nearest manifest', async () => {
