@@ -6,7 +6,10 @@ import { scratchFolder } from '../../support/command'
 const { signal } = new AbortController()
 
 test('counts findings, not places or nits, against the lines that rules read', async () => {
-  const folder = scratchFolder({ 'a.py': 'import os\neval(os.a)\neval(os.b)\nos.system(os.c)\n', 'b.yaml': 'a: 1\n' })
+  const folder = scratchFolder({
+    'a.py': 'import os\neval(input())\neval(input())\nopen(os.c).read()\n',
+    'b.yaml': 'a: 1\n',
+  })
   const label = { project: basename(folder), file: 'a.py', line: 2, rule: 'ruff/S307', worth: true }
   const labels = join(scratchFolder({ 'labels.jsonl': JSON.stringify(label) }), 'labels.jsonl')
   const score = await scoreNoise([folder], { labels, list: true }, signal)
