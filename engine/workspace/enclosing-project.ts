@@ -20,3 +20,10 @@ export async function enclosingProject(path: string): Promise<string | null> {
   }
   return marked
 }
+
+/** The top of the repository that holds a file or folder, spelled as the path is. */
+export async function enclosingRepository(path: string): Promise<string | null> {
+  const project = await enclosingProject(path)
+  const names = project ? await readdir(project).catch(() => []) : []
+  return names.some((name) => REPOSITORY.test(name)) ? project : null
+}

@@ -65,7 +65,11 @@ export const BLANK_DRAFT: Draft = {
 
 export function inputOf(opened: Exclude<Opened, { kind: 'model' }>): Partial<Draft> {
   const file = opened.kind === 'text' ? opened.file : opened.selection.file
-  const chosen = opened.kind === 'chosen' && { selection: opened.selection, target: opened.target }
+  const chosen = opened.kind === 'chosen' && {
+    selection: opened.selection,
+    target: opened.target,
+    usesProject: opened.usesProject ?? false,
+  }
   return { ...NO_INPUT, ...chosen, text: file?.text ?? '', name: file?.name || null, project: opened.project ?? null }
 }
 

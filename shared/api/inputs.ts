@@ -64,6 +64,8 @@ export type Opened =
       readonly target: GitTarget | null
       /** The project around the selection, to offer as the root. */
       readonly project: GrantedFolder | null
+      /** Whether reviewers read that project unless the user says otherwise: it is a repository, and the model is local. */
+      readonly usesProject?: boolean
     }
   /** Text with no path, such as a drop on a browser. */
   | { readonly kind: 'text'; readonly file: OpenedFile; readonly project?: GrantedFolder | null }

@@ -6,9 +6,10 @@ import type { GrantedFolder, Opened, OpenedFile, PageRequest, Selection } from '
 import { revisedText } from '../../../shared/edit'
 import { CrosscheckError } from '../../../shared/errors'
 import type { GitTarget, ReviewInput, ReviewRequest } from '../../../shared/request'
+import { ENDPOINT } from '../../../shared/settings'
 import type { ReviewState } from '../../../shared/state'
 import { readTextFile, refuseUnreadable } from '../../intake/read-file'
-import { enclosingProject } from '../../workspace/enclosing-project'
+import { enclosingProject, enclosingRepository } from '../../workspace/enclosing-project'
 import type { Desktop } from './desktop'
 import { Grants } from './grants'
 
@@ -57,6 +58,8 @@ interface Chosen {
   /** Set if the paths are one folder. */
   readonly onlyFolder: string | undefined
   readonly isRepository: boolean
+  /** Of the repository that holds them all. */
+  readonly repositoryTop: string | null
 }
 
 /** Turns what the user picks or drops into grants, and the page's requests back into paths. */
@@ -121,8 +124,10 @@ export class Inputs {
     }
     const chosen = this.#selections.redeem(asked.grant)
     const { paths, folder, onlyFolder } = chosen
+    // So that the patch applies at the repository's root, whether or not the rest of it may be read.
+    const cwd = chosen.repositoryTop ?? folder
     const input: ReviewInput =
-      asked.kind === 'files' ? { kind: 'paths', paths, cwd: folder } : changesIn(chosen, asked.target, asked.paths)
+      asked.kind === 'files' ? { kind: 'paths', paths, cwd } : changesIn(chosen, asked.target, asked.paths)
     const test = command ? { command, cwd: root ?? onlyFolder ?? folder, seconds: TEST_SECONDS } : undefined
     return { ...settings, input, root, test }
   }
@@ -135,17 +140,28 @@ export class Inputs {
     const repository = only && around?.root === (await realpath(only)) ? around : null
     const file = only && !isFolder ? await textOf(only) : null
     const project = await enclosingProject(only ?? folderAround(paths))
+    const repositoryTop = await enclosingRepository(only ?? folderAround(paths))
     return {
       kind: 'chosen',
-      selection: this.#select(paths, folder, { file, repository, isFolder }),
+      selection: this.#select(paths, folder, { file, repository, isFolder, repositoryTop }),
       target: repository && likelyTarget(repository),
       project: project && project !== only ? this.#grantFolder(project) : null,
+      usesProject: repositoryTop !== null && repositoryTop !== only && (await this.#isModelLocal()),
     }
   }
 
-  #select(paths: string[], folder: string, { file = null, repository = null, isFolder = true }: Contents): Selection {
+  async #isModelLocal(): Promise<boolean> {
+    const { inUse, endpoint } = await this.library.state()
+    return inUse === ENDPOINT ? endpoint?.leavesMachine === false : inUse !== null
+  }
+
+  #select(
+    paths: string[],
+    folder: string,
+    { file = null, repository = null, isFolder = true, repositoryTop = null }: Contents,
+  ): Selection {
     const onlyFolder = isFolder ? paths[0] : undefined
-    const grant = this.#selections.give({ paths, folder, onlyFolder, isRepository: repository !== null })
+    const grant = this.#selections.give({ paths, folder, onlyFolder, isRepository: repository !== null, repositoryTop })
     return { grant, folder, names: paths.map((path) => basename(path)), file, repository }
   }
 
@@ -154,7 +170,8 @@ export class Inputs {
   }
 }
 
-type Contents = Partial<Pick<Selection, 'file' | 'repository'>> & { readonly isFolder?: boolean }
+type Contents = Partial<Pick<Selection, 'file' | 'repository'>> &
+  Partial<Pick<Chosen, 'repositoryTop'>> & { readonly isFolder?: boolean }
 
 function changesIn({ onlyFolder: cwd, isRepository }: Chosen, target: GitTarget, paths?: string[]): ReviewInput {
   if (!cwd || !isRepository) throw new CrosscheckError('usage', 'Only a repository has changes to review. Open one.')

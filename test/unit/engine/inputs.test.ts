@@ -1,18 +1,20 @@
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
 import { answer } from '../../../engine/service/answer'
 import { inputHandlers } from '../../../engine/service/window-api/input-handlers'
 import { Inputs } from '../../../engine/service/window-api/inputs'
+import { BLANK_DRAFT, inputOf, requestOf } from '../../../renderer/compose/draft'
 import { METHODS } from '../../../shared/api'
 import { temporaryRepository } from '../../support/repository'
-import { edit, problem, report, reviewText } from '../../support/scripted-model'
+import { edit, problem, report, reviewText, reviewWith, scriptedModel } from '../../support/scripted-model'
 
 let repository = null
 afterEach(() => repository?.remove())
 
-function host({ agrees = true, speed = null } = {}) {
+function host({ agrees = true, speed = null, models = { inUse: 'starter' } } = {}) {
   repository = temporaryRepository({ 'a/one.py': 'x = 1\n', 'b/two.py': 'y = 2\n' })
-  const library = { open: vi.fn() }
+  const library = { open: vi.fn(), state: async () => models }
   const desktop = { noteRecent: vi.fn(), confirm: vi.fn(async () => agrees) }
   const service = { start: vi.fn(() => ({ id: 'one' })), recentSpeed: () => speed }
   const inputs = new Inputs(library, desktop)
@@ -24,14 +26,33 @@ function host({ agrees = true, speed = null } = {}) {
 
 const filesOf = ({ selection }) => ({ kind: 'files', grant: selection.grant })
 
-test('files are named from the folder that holds them all, or from their project', async () => {
+test('files in a repository are named from its root, whether or not the rest may be read', async () => {
   const { call, open } = host()
   const pathsOf = async (request) => (await call('previewReview', request)).value.files.map(({ path }) => path)
   expect(await pathsOf({ input: filesOf(await open('a/one.py', 'b')) })).toEqual(['a/one.py', 'b/two.py'])
   const one = await open('a/one.py')
   expect(one).toMatchObject({ selection: { file: { text: 'x = 1\n' } }, project: { folder: repository.root } })
-  expect(await pathsOf({ input: filesOf(one) })).toEqual(['one.py'])
+  expect(await pathsOf({ input: filesOf(one) })).toEqual(['a/one.py'])
   expect(await pathsOf({ input: filesOf(one), project: one.project.grant })).toEqual(['a/one.py'])
+})
+
+test.each([
+  [{ inUse: 'starter' }, true],
+  [{ inUse: 'endpoint', endpoint: { leavesMachine: false } }, true],
+  [{ inUse: 'endpoint', endpoint: { leavesMachine: true } }, false],
+  [{ inUse: null }, false],
+])('only a local model reads the repository by default: %j', async (models, isRead) => {
+  const opened = await host({ models }).open('a/one.py')
+  expect(requestOf({ ...BLANK_DRAFT, ...inputOf(opened) }).project).toBe(isRead ? opened.project.grant : undefined)
+})
+
+test('the patch for an opened file applies at the root of its repository', async () => {
+  const { inputs, open } = host()
+  const model = scriptedModel({ review: () => report(problem({ quote: 'x = 1' })), edit: () => edit(['1', '3']) })
+  const { result } = await reviewWith(model, inputs.requestOf({ input: filesOf(await open('a/one.py')), passes: 1 }))
+  repository.write({ 'fix.patch': result.patch })
+  repository.git('apply', 'fix.patch')
+  expect(readFileSync(join(repository.root, 'a/one.py'), 'utf8')).toBe('x = 3\n')
 })
 
 test('a grant is good only for what it was given for', async () => {
