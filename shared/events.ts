@@ -66,6 +66,7 @@ export const EventBody = z.discriminatedUnion('type', [
   /** `leftOut` holds lines too long for any piece, and `agents` the reviewers that are chosen for any. */
   event('divided', { pieces: z.array(Piece), leftOut: Piece, agents: z.array(z.string()).optional() }),
   event('piece-read', { piece: z.int() }),
+  event('piece-partly-read', { piece: z.int() }),
   event('tested', { run: TestRun }),
   event('stage', { pass: z.int(), stage: Stage, status: StageStatus }),
 

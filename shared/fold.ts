@@ -110,6 +110,9 @@ function apply(state: State, event: ReviewEvent): void {
     case 'piece-read':
       state.piecesRead.push(event.piece)
       break
+    case 'piece-partly-read':
+      state.piecesPartlyRead.push(event.piece)
+      break
     case 'stage':
       passOf(state, event.pass).stages[event.stage] = event.status
       break
@@ -157,8 +160,10 @@ function apply(state: State, event: ReviewEvent): void {
       }
       if (event.madeFor) change(state, event.madeFor, () => ({ heldAgainst: null }))
       break
-    case 'edit-reverted':
-      for (const id of state.edits.find((edit) => edit.id === event.edit)?.findings ?? []) {
+    case 'edit-reverted': {
+      const edit = state.edits.find(({ id }) => id === event.edit)
+      if (edit) state.takenBack.push({ edit, pass: state.passes.length, reason: event.reason })
+      for (const id of edit?.findings ?? []) {
         change(state, id, ({ rejections }) => ({
           rejections: [...rejections, { gate: 'recheck', reason: event.reason }],
         }))
@@ -169,6 +174,7 @@ function apply(state: State, event: ReviewEvent): void {
         state.edits.filter(({ id }) => id !== event.edit),
       )
       break
+    }
     case 'edit-chosen': {
       const [from, to] = event.accepted ? (['declinedEdits', 'edits'] as const) : (['edits', 'declinedEdits'] as const)
       state[to] = [...state[to], ...state[from].filter(({ id }) => id === event.edit)]
@@ -261,6 +267,7 @@ function changeBy(event: FindingEvent, finding: Finding): Partial<Finding> {
       const { verification } = event
       return {
         verified: verification,
+        ...(verification.kind === 'refuted' && { restored: false, restoredFrom: undefined }),
         standing: { kind: verification.kind === 'refuted' ? 'dropped' : 'confirmed', verification },
         tier: event.tier ?? (verification.kind === 'downgraded' ? 'SUGGESTION' : finding.tier),
       }

@@ -13,6 +13,8 @@ export const EarlierFinding = z.object({
   isFileChanged: z.boolean(),
   /** It is reported again even if no reviewer mentions it. */
   isCarried: z.boolean(),
+  /** The user brought it back after the review had dropped it or set it aside. */
+  isRestored: z.boolean().optional(),
 })
 export type EarlierFinding = z.infer<typeof EarlierFinding>
 

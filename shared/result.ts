@@ -109,6 +109,7 @@ export const ReviewResult = z.object({
       read: z.array(LineRange),
       unread: z.array(LineRange),
       removed_lines: z.object({ read: z.int(), unread: z.int() }),
+      partly_read: z.int().optional(),
     }),
   ),
   look_ups: z.array(z.object({ agent: z.string(), kind: z.string(), target: z.string() })),

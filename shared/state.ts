@@ -66,6 +66,8 @@ export interface ReviewState {
   readonly pieces: readonly Piece[]
   /** By index: those that all their reviewers finished. */
   readonly piecesRead: readonly number[]
+  /** Those that only some of them finished. */
+  readonly piecesPartlyRead: readonly number[]
   readonly leftOut: Piece
   readonly passes: readonly PassState[]
   readonly calls: Readonly<Record<string, CallState>>
@@ -81,6 +83,8 @@ export interface ReviewState {
   readonly rejectedByName: readonly string[]
   /** Those that the user's files hold now. */
   readonly writtenEdits: readonly Edit[]
+  /** Those that a recheck found at fault, each with the pass that took it back. */
+  readonly takenBack: readonly { readonly edit: Edit; readonly pass: number; readonly reason: string }[]
   readonly lookUps: readonly { readonly agent: string; readonly kind: string; readonly target: string }[]
   readonly assumedIntent: string | null
   readonly usage: Usage
@@ -126,6 +130,7 @@ export const emptyReview = (id: string): ReviewState => ({
   parsed: [],
   pieces: [],
   piecesRead: [],
+  piecesPartlyRead: [],
   leftOut: [],
   passes: [],
   calls: {},
@@ -135,6 +140,7 @@ export const emptyReview = (id: string): ReviewState => ({
   declinedEdits: [],
   rejectedByName: [],
   writtenEdits: [],
+  takenBack: [],
   caveats: [],
   gaps: [],
   lookUps: [],

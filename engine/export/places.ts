@@ -10,12 +10,13 @@ export function placeInResult({ file, line, end_line, cell, cell_line }: ResultP
 
 /** A line of totals, then one for each file that was read in part or, if others were read, not at all. */
 export function describeCoverage({ coverage }: ReviewResult): string[] {
-  const isAnyRead = coverage.some((file) => linesThatAre('read', file) > 0)
+  const isAnyRead = coverage.some((file) => linesThatAre('read', file) > 0 || file.partly_read)
   const gaps = coverage.filter((file) => isAnyRead && linesThatAre('unread', file) > 0)
   return [
     `${describeReading(coverage)}.`,
     ...gaps.map(
-      ({ path, unread, removed_lines }) => `Not read: ${path} ${describeLines(unread, removed_lines.unread)}`,
+      ({ path, unread, removed_lines, partly_read }) =>
+        `Not read${partly_read ? ' by every reviewer' : ''}: ${path} ${describeLines(unread, removed_lines.unread)}`,
     ),
   ]
 }

@@ -36,13 +36,13 @@ export async function endReview(journal: Journal, how: Ending, tools: EndingTool
       await settleOpenFindings(journal, tools)
       blameSuspects(journal)
       await takeBackFaultyEdits(journal, analysing(tools.analysers))
+      conclude(journal, reason ? { confidence: 'low', reason } : opinion)
       const { recall } = journal.state
       if (recall?.previous)
         journal.emit({
           type: 'compared',
           compared: compareWith(recall.findings, journal.state, ending.kind === 'done'),
         })
-      conclude(journal, reason ? { confidence: 'low', reason } : opinion)
     }
   } catch (error) {
     ending = { kind: 'failed', failure: toFailure(error) }

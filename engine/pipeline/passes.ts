@@ -21,6 +21,7 @@ import { hasModel, isTrusted, type Run } from '../stages/run'
 import { SKEPTICS } from '../stages/verify/drop-rule'
 import { verify } from '../stages/verify/verify'
 import { type Dismissals, dismissedAmong } from '../triage/dismissals'
+import { restoredAgain } from '../triage/restoring'
 import type { TimeLimit } from './time-limit'
 
 /** Returns the last views that were read. */
@@ -109,6 +110,8 @@ async function runPass(
       !confirmedNow().some((finding) => verificationOf(finding) === 'unverified' && !isMisquoted(finding))
     )
   })
+
+  if (pass === 1) for (const event of restoredAgain(state)) journal.emit(event)
 
   // The verdict is about the code as submitted, so it need not wait for the edits; an approval waits for all reading.
   const early = aggregate(state)

@@ -5,6 +5,7 @@ import type { Plan, SourceFile } from '../../shared/source'
 import { comparisonOf, confirmedFindings, findingsThatAre, hasFitModel, type ReviewState } from '../../shared/state'
 import { touchesChange } from '../workspace/changed-lines'
 import { followCode } from './code-fate'
+import { couldHaveFound } from './could-have-found'
 import { isSameAgain } from './same-again'
 
 /** Each file of an earlier plan, by its path, with what it is in a later one. */
@@ -34,6 +35,7 @@ export function earlierFindings(before: ReviewState, plan: Plan | null): Earlier
       wordings,
       code: hasLeftTheChange ? 'absent' : code,
       isFileChanged: was.text !== now.text,
+      ...(finding.restoredFrom && { isRestored: true }),
       // A rule speaks again by itself, and what no fit model stood behind is not worth keeping.
       isCarried:
         code !== 'changed' && !hasLeftTheChange && !finding.rule && hasFitModel(before) && !isMisquoted(finding),
@@ -48,12 +50,10 @@ export const isReportedAs = ({ report, wordings }: EarlierFinding, now: Finding)
 export function compareWith(earlier: readonly EarlierFinding[], after: ReviewState, isDone: boolean): Compared {
   const reported = findingsThatAre(after, 'confirmed', 'aside')
   const gone = earlier.filter((old) => !reported.some((now) => isReportedAs(old, now)))
-  // Silence proves a fix only from whoever could have found the problem, and only of code that has changed.
   const isFixed = (old: EarlierFinding) => {
     const { report, code, isFileChanged } = old
-    if (!isDone || code === 'absent') return false
-    if (report.rule) return isFileChanged && after.parsed.includes(report.file)
-    if (!hasFitModel(after) || after.gaps.length > 0) return false
+    if (!isDone || code === 'absent' || !couldHaveFound(after, report, report.file)) return false
+    if (report.rule) return isFileChanged
     return (
       code === 'changed' ||
       (code === 'nearby' && findingsThatAre(after, 'dropped').some((now) => isReportedAs(old, now)))

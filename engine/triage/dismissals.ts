@@ -154,6 +154,17 @@ export class Dismissals {
     return asides
   }
 
+  /** The ids of all that would set this finding aside, whichever review each was made in. */
+  async silencing(plan: Plan, { file, reports }: Finding): Promise<string[]> {
+    const place = await placeOf(plan, file)
+    const spots = spotsIn(plan, file)
+    const own = reports.filter((report) => report.file === file)
+    return this.#file
+      .read()
+      .dismissals.filter((one) => own.some((report) => covers(one, place, report, (spot) => spots.find(spot))))
+      .map(({ id }) => id)
+  }
+
   #add(entry: Omit<Dismissal, 'id'>): Aside {
     const dismissal = { id: randomUUID(), ...entry }
     this.#file.update(({ dismissals }) => ({ dismissals: [...dismissals, dismissal] }))

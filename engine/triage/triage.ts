@@ -1,7 +1,8 @@
-import { difference, union, xorBy } from 'es-toolkit'
+import { compact, difference, union, xorBy } from 'es-toolkit'
 import type { LeftOut } from '../../shared/api/triage'
 import { type Edit, revisedText, withCompanions } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
+import { canUnrestore } from '../../shared/fate'
 import type { Aside, Finding } from '../../shared/finding'
 import type { Journal } from '../../shared/journal'
 import type { Plan } from '../../shared/source'
@@ -10,6 +11,7 @@ import { analysing } from '../analysers/analysing'
 import type { Analysers } from '../analysers/analysis'
 import { type Dependant, dependantsOf } from './dependants'
 import type { Dismissals } from './dismissals'
+import { findingToRestore } from './restoring'
 import { writeBack } from './write-back'
 
 /**
@@ -45,22 +47,40 @@ export class Triage {
     return this.#setAside(findings, () => this.dismissals.mute(this.#plan, report))
   }
 
+  /** Undoes a dismissal that was made in this review, or else overrules the review. */
   async restore(id: string): Promise<LeftOut> {
     const { journal } = this
-    const finding = findingIn(journal.state, id)
-    if (finding.standing.kind !== 'aside' && finding.standing.kind !== 'dropped') return []
+    const asked = findingIn(journal.state, id)
+    if (asked.standing.kind !== 'aside' && asked.standing.kind !== 'dropped') return []
+    const finding = findingToRestore(journal.state, asked)
     const dismissalOf = ({ standing }: Finding) => (standing.kind === 'aside' ? standing.aside.dismissal : undefined)
-    const dismissal = dismissalOf(finding)
-    const restored = dismissal
-      ? findingsThatAre(journal.state, 'aside').filter((other) => dismissalOf(other) === dismissal)
-      : [finding]
-    const { edits, declinedEdits } = journal.state
-    const theirs = declinedEdits.filter((edit) => restored.some(({ id }) => edit.findings.includes(id)))
-    const wanted = [...edits, ...withCompanions(theirs, declinedEdits)]
+    // One that was made in another review would silence it again in the next.
+    const dismissals = new Set(
+      compact([dismissalOf(finding), ...(await this.dismissals.silencing(this.#plan, finding))]),
+    )
+    const restored = union(
+      [finding],
+      findingsThatAre(journal.state, 'aside').filter((other) => dismissals.has(dismissalOf(other) ?? '')),
+    )
+    const { edits, declinedEdits, rejectedByName } = journal.state
+    const wentAlong = declinedEdits.filter((edit) => !rejectedByName.includes(edit.id))
+    const returning = restored.filter(({ dismissedFrom }) => !dismissedFrom || dismissedFrom.kind === 'confirmed')
+    const theirs = wentAlong.filter((edit) => returning.some(({ id }) => edit.findings.includes(id)))
+    const wanted = [...edits, ...withCompanions(theirs, wentAlong)]
     const dependants = await this.#dependantsAmong(wanted)
 
-    if (dismissal) this.dismissals.forget(dismissal)
+    for (const dismissal of dismissals) this.dismissals.forget(dismissal)
     for (const { id } of restored) journal.emit({ type: 'restored', finding: id })
+    return this.#choose(wanted, dependants)
+  }
+
+  /** Puts a restored finding back where the review had it. */
+  async unrestore(id: string): Promise<LeftOut> {
+    const finding = findingIn(this.journal.state, id)
+    if (!canUnrestore(finding)) throw new CrosscheckError('usage', 'That finding was not restored. Dismiss it instead.')
+    const wanted = this.#editsWithout([finding])
+    const dependants = await this.#dependantsAmong(wanted)
+    this.journal.emit({ type: 'unrestored', finding: id })
     return this.#choose(wanted, dependants)
   }
 
@@ -77,7 +97,7 @@ export class Triage {
       const cause = `This edit needs one that you rejected. ${dependants[0].reason}`
       throw new CrosscheckError('usage', `${cause} Accept that edit first.`)
     }
-    return this.#choose(wanted, dependants)
+    return this.#choose(wanted, dependants, chosen)
   }
 
   /** Makes the files hold the edits that stand, and no others. Returns how many files that changed. */
@@ -135,12 +155,17 @@ export class Triage {
     )
   }
 
-  /** Leaves exactly the wanted edits accepted, but for the dependants. */
-  #choose(wanted: readonly Edit[], dependants: readonly Dependant[]): LeftOut {
+  /** Leaves exactly the wanted edits accepted, but for the dependants. `named` are those that the user chose about. */
+  #choose(wanted: readonly Edit[], dependants: readonly Dependant[], named: readonly Edit[] = []): LeftOut {
     const { journal } = this
     const chosen = wanted.filter(({ id }) => !dependants.some(({ edit }) => edit.id === id))
     for (const edit of xorBy(journal.state.edits, chosen, ({ id }) => id)) {
-      journal.emit({ type: 'edit-chosen', edit: edit.id, accepted: chosen.includes(edit) })
+      journal.emit({
+        type: 'edit-chosen',
+        edit: edit.id,
+        accepted: chosen.includes(edit),
+        byName: named.includes(edit),
+      })
     }
     this.reconsider()
     return dependants.map(({ edit }) => ({

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react'
 import { useState } from 'react'
 import { IconButton } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { Notice } from '../ui/Notice'
 import { showProblem } from './actions'
 import { useApp } from './store'
@@ -18,12 +19,12 @@ export function Toasts() {
     <div className="toast">
       {unread.map((notice) => (
         <Notice key={notice} tone="warning" action={dismiss(() => setDismissed([...dismissed, notice]))}>
-          {notice}
+          <CodeSpans text={notice} />
         </Notice>
       ))}
       {problem && (
         <Notice tone="danger" action={dismiss(() => showProblem(null))}>
-          {problem}
+          <CodeSpans text={problem} />
         </Notice>
       )}
     </div>

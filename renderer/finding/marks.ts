@@ -19,6 +19,7 @@ const EDIT_MARKS = {
   ready: { word: 'Fix ready', tone: 'success' },
   applied: { word: 'Fix applied', tone: 'success' },
   rejected: { word: 'Fix rejected', tone: 'neutral' },
+  stale: { word: 'Fix rejected, still in your file', tone: 'warning' },
 } as const
 export type EditMark = keyof typeof EDIT_MARKS
 
@@ -32,6 +33,10 @@ export function editMarksOf(
     ...marked(review.edits, 'ready'),
     ...marked(review.writtenEdits, 'applied'),
     ...marked(review.declinedEdits, 'rejected'),
+    ...marked(
+      review.declinedEdits.filter(({ id }) => review.writtenEdits.some((written) => written.id === id)),
+      'stale',
+    ),
   ])
 }
 

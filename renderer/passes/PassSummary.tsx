@@ -7,6 +7,7 @@ import { TIERS } from '../finding/marks'
 import { Badge } from '../ui/Badge'
 import { CodeSpans } from '../ui/CodeSpans'
 import { Facts } from '../ui/Facts'
+import { Notice } from '../ui/Notice'
 import { usePage } from '../ui/use-page'
 
 interface PassSummaryProps {
@@ -21,16 +22,28 @@ export function PassSummary({ review, pass: { pass, edits }, onOpen }: PassSumma
   const [page, pager] = usePage(findings, `pass ${pass}`)
   const fates = Object.entries(countBy(findings, columnOf)).map(([fate, amount]) => `${amount} ${fate.toLowerCase()}`)
   const made = edits.filter((edit) => edit.pass === pass).length
+  const lost = review.takenBack.filter((one) => one.edit.pass === pass && one.pass > pass).length
+  const takenBack = review.takenBack.filter((one) => one.pass === pass)
   return (
     <section className="section" aria-label={`What pass ${pass} found`}>
       <h2>Pass {pass}</h2>
-      <Facts facts={[count(reports.length, 'report'), ...fates, count(made, 'edit')]} />
+      <Facts
+        facts={[
+          count(reports.length, 'report'),
+          ...fates,
+          count(made, 'edit') + (lost ? `, ${lost} taken back later` : ''),
+        ]}
+      />
+      {takenBack.map(({ edit, reason }) => (
+        <Notice key={edit.id} tone="warning">
+          <CodeSpans text={`The edit of pass ${edit.pass} to ${edit.file} was taken back. ${reason}`} />
+        </Notice>
+      ))}
       {page.map((finding) => (
         <button key={finding.id} type="button" className="card" onClick={() => onOpen(finding.id)}>
           <span className="card-marks">
             <Badge {...TIERS[finding.tier]} />
             <Badge word={columnOf(finding)} tone="neutral" />
-            {finding.causedBy && <Badge word="From an edit" tone="neutral" />}
           </span>
           <span className="card-title">
             <CodeSpans text={finding.title} />

@@ -3,16 +3,9 @@ import { Stage } from '../../shared/events'
 import type { ModelProgress } from '../../shared/model'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
-import { type Status, StatusIcon } from '../ui/StatusIcon'
+import { StatusIcon } from '../ui/StatusIcon'
 import { useReviewsAhead } from './queue'
-
-function statusOf({ passes, ending, pausedAt }: ReviewState, pass: number, stage: Stage): Status {
-  const status = passes[pass - 1]?.stages[stage]
-  if (status === 'running' && pausedAt !== null) return 'paused'
-  if (!ending) return status ?? 'waiting'
-  if (status === 'running') return ending.kind === 'failed' ? 'failed' : 'stopped'
-  return status ?? 'skipped'
-}
+import { statusOf } from './stage-status'
 
 function ModelLoading({ progress: { message, fraction } }: { progress: ModelProgress }) {
   return (

@@ -1,5 +1,6 @@
 import { useEffect } from 'react'
 import { Button } from '../ui/Button'
+import { CodeSpans } from '../ui/CodeSpans'
 import { useKeys } from '../ui/use-keys'
 import { showReceipt, useReceipt } from './receipt'
 import './triage.css'
@@ -20,7 +21,9 @@ export function ReceiptToast() {
     <div aria-live="polite">
       {receipt && (
         <div className="receipt row">
-          <span className="truncate">{receipt.text}</span>
+          <span className="truncate">
+            <CodeSpans text={receipt.text} />
+          </span>
           {receipt.undo && (
             <Button variant="quiet" aria-keyshortcuts="U" onClick={receipt.undo}>
               Undo <kbd aria-hidden>U</kbd>

@@ -1,5 +1,6 @@
 import { BellOff, Check, Copy, ExternalLink, EyeOff, type LucideIcon, RotateCcw, X } from 'lucide-react'
 import type { Command } from '../../shared/api/desktop'
+import { canUnrestore } from '../../shared/fate'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { TEAM_DISMISSALS } from '../../shared/team'
@@ -29,6 +30,12 @@ async function restore(review: ReviewState, finding: Finding): Promise<boolean> 
   return carryOut(call, { text })
 }
 
+const unrestore = (review: ReviewState, finding: Finding) =>
+  takeAway(review, host.unrestoreFinding({ review: review.id, finding: finding.id }), {
+    text: `“${finding.title}” no longer counts.`,
+    undo: () => restore(review, finding),
+  })
+
 export const dismiss = (review: ReviewState, finding: Finding, reason: string, team = false) =>
   takeAway(review, host.dismissFinding({ review: review.id, finding: finding.id, reason, team }), {
     text: `Dismissed “${finding.title}”.${team ? ` Commit the new file in ${TEAM_DISMISSALS} to share it.` : ''}`,
@@ -45,6 +52,7 @@ export function actionsFor(review: ReviewState, finding: Finding, askWhy: () => 
   const { standing } = finding
   const hasEnded = review.ending !== null
   const isDismissed = standing.kind === 'aside' && standing.aside.kind === 'dismissed'
+  const isRestored = canUnrestore(finding)
   const rule = finding.reports.find((report) => report.rule)?.rule
   const edit = anyEditFor(review, finding)
   const isAccepted = edit !== undefined && review.edits.includes(edit)
@@ -87,11 +95,11 @@ export function actionsFor(review: ReviewState, finding: Finding, askWhy: () => 
     },
     {
       command: 'restore-finding',
-      label: 'Restore',
+      label: isRestored ? 'Undo restore' : 'Restore',
       key: 'r',
       icon: RotateCcw,
-      enabled: hasEnded && (standing.kind === 'aside' || standing.kind === 'dropped'),
-      run: () => restore(review, finding),
+      enabled: hasEnded && (isRestored || standing.kind === 'aside' || standing.kind === 'dropped'),
+      run: () => (isRestored ? unrestore : restore)(review, finding),
     },
     {
       command: 'copy-finding',

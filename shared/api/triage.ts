@@ -37,8 +37,10 @@ export const TRIAGE_METHODS = {
   dismissFinding: method<LeftOut>().takes(OneFinding.extend({ reason: z.string(), team: z.boolean().optional() })),
   /** Dismisses every finding of this finding's rule, in the whole project. */
   muteRule: method<LeftOut>().takes(OneFinding),
-  /** Brings back a finding that was dropped, set aside or dismissed, and forgets its dismissal. */
+  /** Brings back a finding that was dropped, set aside or dismissed, and forgets its dismissals. */
   restoreFinding: method<LeftOut>().takes(OneFinding),
+  /** Puts a restored finding back where the review had it. */
+  unrestoreFinding: method<LeftOut>().takes(OneFinding),
   dismissals: method<DismissalEntry[]>().takes(z.void()),
   forgetDismissal: method<void>().takes(z.object({ id: z.string() })),
   /** For a finding in a file that has `disk`. */

@@ -1,7 +1,8 @@
 import type { Git } from '../../../platform/git/git'
 import { commitOf } from '../../../platform/git/repository'
 import type { Finding, Report } from '../../../shared/finding'
-import { confirmedFindings, findingsThatAre, hasFitModel, type ReviewState } from '../../../shared/state'
+import { confirmedFindings, findingsThatAre, type ReviewState } from '../../../shared/state'
+import { couldHaveFound } from '../../triage/could-have-found'
 import { isSameAgain } from '../../triage/same-again'
 import { Spots } from '../../triage/spot'
 import type { Commit } from './store'
@@ -80,16 +81,14 @@ export class Mending {
     return holds(before) && !holds(after)
   }
 
-  /** Silence proves a fix only from whoever could have found the problem. */
-  async #wasLookedFor({ rule }: Finding, path: string): Promise<boolean> {
+  async #wasLookedFor(finding: Finding, path: string): Promise<boolean> {
     const { state, commit } = this.later
     if (state.ending?.kind !== 'done' || !state.plan) return false
-    if (!rule && (!hasFitModel(state) || state.gaps.length > 0 || state.incomplete.length > 0)) return false
-    if (!(await this.#textAt(commit.id, path))) return true
+    const isDeleted = !(await this.#textAt(commit.id, path))
+    const isThere = (list: readonly { path: string }[]) => !isDeleted && list.some((one) => one.path === path)
+    if (isThere(state.plan.files)) return couldHaveFound(state, finding, path)
     // An amend that takes a file's change back leaves nothing of it to read.
-    if (!state.plan.files.some((file) => file.path === path))
-      return !state.plan.skipped.some((one) => one.path === path)
-    return !rule || state.parsed.includes(path)
+    return !isThere(state.plan.skipped) && couldHaveFound(state, finding, null)
   }
 
   /** Empty if there is no such file. */

@@ -19,6 +19,7 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
       service.triage(review, (it) => it.dismiss(finding, reason, team)),
     muteRule: ({ review, finding }) => service.triage(review, (it) => it.muteRule(finding)),
     restoreFinding: ({ review, finding }) => service.triage(review, (it) => it.restore(finding)),
+    unrestoreFinding: ({ review, finding }) => service.triage(review, (it) => it.unrestore(finding)),
     dismissals: () => service.dismissals.list(),
     forgetDismissal: ({ id }) => service.dismissals.forget(id),
     async openFinding({ review, finding: id }) {

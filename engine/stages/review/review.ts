@@ -56,7 +56,9 @@ export async function review(run: AskingRun, views: Views): Promise<string[]> {
   const byPiece = groupBy(begun, ({ view }) => view.piece)
   const marked = pieces.map(async ({ pass, piece }) => {
     const readings = await readingsIn(byPiece[piece])
-    if (pass === 1 && readings.every(({ failure }) => !failure)) journal.emit({ type: 'piece-read', piece })
+    const finished = readings.filter(({ failure }) => !failure).length
+    if (pass === 1 && finished === readings.length) journal.emit({ type: 'piece-read', piece })
+    else if (pass === 1 && finished > 0) journal.emit({ type: 'piece-partly-read', piece })
     return []
   })
   const summedUp = uniq(due.map(({ reviewer }) => reviewer)).map(async (name) =>
