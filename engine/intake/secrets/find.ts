@@ -1,7 +1,7 @@
 import { lintSource } from '@secretlint/core'
 import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
-import { noop, words } from 'es-toolkit'
+import { noop, uniqBy, words } from 'es-toolkit'
 import type { Span } from '../../workspace/splices'
 
 export interface FoundSecret extends Span {
@@ -17,10 +17,10 @@ const SHORTEST_SECRET = 8
 
 /** The library knows only long keys, which leaves out Ed25519. A key may be cut off, or stand in a string. */
 const PRIVATE_KEY =
-  /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:(?!-----)[^{}$()]){0,200}?[\w+/]{40}(?:(?!-----)[^{}$()]){0,20000}/g
+  /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:\s+\w+: .*){0,5}(?:(?!-----)[^{}$()]){0,200}?[\w+/]{40}(?:(?!-----)[^{}$()]){0,20000}/g
 /** Addresses in documents, tests and development settings. */
 const MADE_UP_LOGIN =
-  /@(?:localhost|127\.0\.0\.1|(?:[\w-]+\.)*(?:example(?:\.\w+)?|test|local|invalid)|[\w-]+)(?![\w.-])|:(?:pass(?:word)?|pwd|secret|[^@/]*[${<%*][^@/]*)@/i
+  /@(?:localhost|127\.0\.0\.1|(?:[\w-]+\.)*(?:example(?:\.\w+)?|test|local|invalid)|[\w-]+)(?![\w.-])|:(?:pass(?:word)?|pwd|secret|[$#%]?[{(<][^@/]*|\$\w+|%[sv]|%\w+%|\*+)@/i
 
 const spansOf = (pattern: RegExp, text: string): Span[] =>
   Array.from(text.matchAll(pattern), ({ 0: { length }, index }) => ({ from: index, to: index + length }))
@@ -38,7 +38,8 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
   // With a real name, some rules would open the file themselves.
   const source = { content: text, filePath: 'text', contentType: 'text' } as const
   const { messages } = await lintSource({ source, options: { config: CONFIG, noPhysicFilePath: true } })
-  const known = messages.flatMap(({ messageId, data = {} }) => {
+  const distinct = uniqBy(messages, ({ data }) => JSON.stringify(data))
+  const known = distinct.flatMap(({ messageId, data = {} }) => {
     if (messageId === 'PrivateKey') return []
     const kind = words(messageId).join(' ').toLowerCase()
     // A message's own range can miss a part of the secret that it names.
@@ -52,7 +53,7 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
 }
 
 const SETTING = /^([ \t#]*(?:export )?["']?[\w./@:-]{1,80}?["']?[ \t]*(?:=|: )[ \t]*)?(.*)$/gm
-const SECRET_NAME = /pass|pwd|secret|token|key|auth|credential|dsn|salt|signature/i
+const SECRET_NAME = /pass|pwd|secret|token|key(?!board|word|map)|auth(?!or(?!i[sz]))|credential|dsn|salt|signature/i
 const PUBLIC_NAME = /public|publishable|(?:_|\b)(?:url|uri|path|file|id|domain|expires?|ttl)\W*$/i
 const PLAIN_VALUE = /^["']?(?:true|false|\d{1,5})["']?,?$/i
 const STAND_IN = /^(?:""|'')|^["']?(?:[$<{[]|ENC\[|encrypted:|op:\/\/|x{3}|your|change|example|dummy|test|todo)/i

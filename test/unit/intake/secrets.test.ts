@@ -36,6 +36,13 @@ test.each([
   ['signing.env', 'SIGNING_KEY="bWFkZSB1cCBmb3Ig\ndGhpcyB0ZXN0cw=="\n', 'dGhpcyB0ZXN0cw', 1],
   ['.netrc', `machine shop.dev\n  login ann\n  password ${PASSWORD}\n`, PASSWORD, 3],
   ['.pgpass', `# host:port:database:user:password\ndb:5432:shop:ann:${PASSWORD}=1\n`, PASSWORD, 2],
+  [
+    'key.asc',
+    `-----BEGIN PGP ${'PRIVATE'} KEY BLOCK-----\nVersion: GnuPG (GNU/Linux)\n\n${LONG_KEY.split('\n')[1]}\n`,
+    bodyOf(LONG_KEY),
+    1,
+  ],
+  ['url.py', `URL = 'postgres://shop:${'Xk9%40vT2qLm'}@db.shop.dev/orders'\n`, 'vT2qLm', 1],
   ['client.py', `import os\n\nTOKEN = "${TOKEN}"\n`, TOKEN, 3],
   ['db.js', `export const url = 'postgres://shop:${PASSWORD}@db.shop.dev/orders'\n`, PASSWORD, 1],
 ])('a secret staged in %s is a blocker that no model or report sees', async (path, text, secret, line) => {
@@ -77,6 +84,7 @@ test.each([
   ['.env-example', 'DB_PASSWORD=choose-one\n'],
   ['.env.example', 'DB_PASSWORD=choose-one\n'],
   ['hook.js', `const example = 'https://hooks.slack.com/${'services'}/T0000/B0000/XXXXXXXX'\n`],
+  ['.envrc', 'export KEYBOARD_LAYOUT=north\nexport AUTHOR=Jane\n'],
   ['ca.pem', '-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n'],
   ['db.py', 'A = "postgres://shop:hunter2hunter2@localhost/db"\nB = f"postgres://{user}:{word}@db.shop.dev/db"\n'],
   ['pem.py', 'HEAD = "-----BEGIN PRIVATE KEY-----"\nis_key = text.startswith(HEAD)\n'],
