@@ -82,6 +82,8 @@ export const ReviewRequest = z.object({
     .optional(),
   /** The review of an earlier version of this code, to tell what is new, still there and fixed. */
   previous: z.string().optional(),
+  /** Only on the bundled sample, which is replayed and not made: the model that once made it. */
+  sampleBy: z.string().optional(),
   /** Seconds of work, after which the review ends incomplete and can be resumed. */
   maxTime: z.number().positive().optional(),
   seed: z.int().default(0),

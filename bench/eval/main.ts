@@ -14,6 +14,7 @@ import { noiseText, scoreNoise } from './noise'
 import { proveSummary, proveText, proveTrial, SIDES } from './prove'
 import { measurePulls, pullsCommand } from './pulls/command'
 import { pullsText } from './pulls/score'
+import { recordingOf } from './record'
 import { serveRelay } from './relay'
 import { reviewSummary, reviewText, reviewTrial } from './review'
 import { sampleCommand, trySample } from './sample'
@@ -51,6 +52,11 @@ const commands = [
     .argument('<folder>', 'an empty folder, for NAME.request.txt and NAME.answer.txt')
     .option('--port <n>', 'on loopback (default: any that is free)', numberFrom(1, 65_535))
     .action(async (folder, { port }) => void process.stdout.write(`${(await serveRelay(folder, port)).url}\n`)),
+  new Command('record')
+    .description("print a review as the app's sample, engine/service/sample/recording.json")
+    .argument('<id>', 'a review, or "last"')
+    .argument('<model>', 'what answered it, in words')
+    .action(async (id, model) => void process.stdout.write(`${JSON.stringify(await recordingOf(id, model))}\n`)),
   modelCommand('duplicates')
     .description('pairwise precision and recall of merging: by words alone, or with the model that is named')
     .argument('<file>', 'findings labelled with their groups, in JSON Lines')

@@ -25,12 +25,13 @@ import { Stopwatch } from '../history/timing'
 import { Pause } from '../inference/pause'
 import { endReview } from '../pipeline/ending'
 import { followUp, proveLater } from '../pipeline/follow-up'
-import { QUITTING, runReview } from '../pipeline/run-review'
+import { QUITTING, runReview, type Surroundings } from '../pipeline/run-review'
 import { ask } from '../stages/conclude/ask'
 import { conclude } from '../stages/conclude/confidence'
 import type { AskingRun } from '../stages/run'
 import { Dismissals } from '../triage/dismissals'
 import { findingIn, Triage } from '../triage/triage'
+import { replaySample } from './sample/replay'
 
 /** `done` never rejects: a refusal or a failure is the state's `ending`. */
 export interface Started {
@@ -307,7 +308,7 @@ export class ReviewService {
     const stopTelling = claimDamageNotices((notice) => {
       journal.emit({ type: 'history-note', note: `${journal.state.historyNote ?? ''} ${notice}`.trim() })
     })
-    const { ending } = await runReview(request, {
+    const surroundings: Surroundings = {
       ...this.#endingTools,
       journal,
       signal: controller.signal,
@@ -319,14 +320,16 @@ export class ReviewService {
         this.#history && findEarlier(this.#history, (id) => this.open(id), request, plan).catch(() => null),
       adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
       openModel: (options) => this.#openModel(active, options),
-    })
+    }
+    await (request.sampleBy ? replaySample(journal, controller.signal) : runReview(request, surroundings))
     stopTelling()
     recording.saveEvents()
     this.#active.delete(id)
 
     const { model } = active
     // Calls that were cut off took time and count no tokens.
-    const isFair = ending?.kind === 'done' && journal.state.unanswered === 0 && stopwatch.timing.outputTokens > 0
+    const isFair =
+      journal.state.ending?.kind === 'done' && journal.state.unanswered === 0 && stopwatch.timing.outputTokens > 0
     if (model && isFair) attempt(() => this.#history?.addTiming(id, model, stopwatch.timing))
     return journal.state
   }

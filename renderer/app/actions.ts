@@ -38,6 +38,11 @@ export const changeDraft = (change: Partial<Draft>): void =>
 /** Text that has not been reviewed yet stays in the editor. */
 export const newReview = (): void => show(null)
 
+export async function showSample(): Promise<void> {
+  const review = await ask(host.startSample())
+  if (review) show(review)
+}
+
 export async function stopReview(): Promise<void> {
   const review = getState().shown
   if (review) await ask(host.stopReview({ review }))

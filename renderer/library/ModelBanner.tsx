@@ -3,7 +3,7 @@ import prettyBytes from 'pretty-bytes'
 import { useState } from 'react'
 import type { LibraryState } from '../../shared/library'
 import { STARTER } from '../../shared/settings'
-import { showPanel } from '../app/actions'
+import { showPanel, showSample } from '../app/actions'
 import { useApp } from '../app/store'
 import { Button, IconButton } from '../ui/Button'
 import { Notice } from '../ui/Notice'
@@ -45,6 +45,7 @@ function FirstModel({ library }: { library: LibraryState }) {
           Small one meanwhile
         </Button>
       )}
+      <Button onClick={showSample}>See a sample review</Button>
       <Button variant="quiet" onClick={() => showPanel('models')}>
         All models
       </Button>

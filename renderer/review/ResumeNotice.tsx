@@ -14,11 +14,17 @@ function whatHappened({ ending, unanswered }: ReviewState): string {
   return `The model left ${count(unanswered, 'call')} unanswered.`
 }
 
-/** Offers to carry on with a review that was cut short, and says when one is not being saved. */
+/** Offers to carry on with a review that was cut short, and says when one is a sample or is not being saved. */
 export function ResumeNotice({ review }: { review: ReviewState }) {
   const hasWork = Object.values(review.calls).some(({ status }) => status === 'done')
   return (
     <>
+      {review.request?.sampleBy && (
+        <Notice tone="neutral">
+          A sample, replayed from a recording and sped up. It was made by {review.request.sampleBy}; the model on your
+          Mac may find less.
+        </Notice>
+      )}
       {canResume(review) && (
         <Notice
           tone={isInterrupted(review.ending) ? 'warning' : 'neutral'}

@@ -22,6 +22,8 @@ export interface Listing {
 export const HISTORY_METHODS = {
   reviews: method<Listing>().takes(HistoryQuery.prefault({})),
   review: method<ReviewState>().takes(OneReview),
+  /** Replays the bundled sample as a new review, and gives its id. */
+  startSample: method<string>().takes(z.void()),
   stopReview: method<void>().takes(OneReview),
   pauseReview: method<void>().takes(OneReview.extend({ paused: z.boolean() })),
   resumeReview: method<void>().takes(OneReview),
