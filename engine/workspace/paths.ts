@@ -12,7 +12,7 @@ export function pathsMeant(name: string, paths: readonly string[], root = '/'): 
 }
 
 export const isTest = ({ path }: { readonly path: string }): boolean =>
-  /(^|\/)(tests?|__tests__|spec)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/.test(path)
+  /(^|\/)(tests?|\w*Tests|__tests__|spec)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/.test(path)
 
 /** Tests, mocks and examples name a symbol far more often than the code that matters does. */
 export const isIncidental = (file: { readonly path: string }): boolean =>

@@ -89,6 +89,8 @@ function forceUnwraps(root: SgNode, subject: Subject): Hit[] {
   return allOf(root, 'postfix_expression').flatMap((unwrap) => {
     const bang = childOf(unwrap, 'bang')
     if (!bang || textOf(bang) === '') return []
+    // After a syntax that the grammar lacks, it can take the `!` of `if !done` for one that follows `if`.
+    if (/\s!$/.test(textOf(unwrap))) return []
     const value = operandOf(unwrap.child(0))
     const { start, end } = unwrap.range()
     // `$0.first!` is nearly always of a group, which is never empty.

@@ -17,7 +17,8 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
     if (analysis.parser !== 'none') journal.emit({ type: 'parsed', file: file.path })
 
     const offsets = lineOffsets(file.text)
-    const isInProject = file.whole && plan.project.root !== null
+    // Shipped code has stood the test of use. A line that a change adds has not, and a hook has no reviewer to ask.
+    const isInProject = file.whole && !file.change && plan.project.root !== null
     const placed = analysis.matches
       .map((match) => ({ match, lines: linesAt(offsets, match.span) }))
       // A change can break the syntax far from its own lines.

@@ -3,6 +3,7 @@ import { checkAnalysis } from '../../../engine/analysers/gates'
 import { tierInProject } from '../../../engine/analysers/rule'
 import { analyserForTests } from '../../support/analysers'
 import { crosscheck, scratchFolder } from '../../support/command'
+import { repository } from '../engine/git/support'
 
 const analyse = analyserForTests()
 const tiersOf = async (path, text) => {
@@ -171,4 +172,11 @@ test('an edit may not swallow an error, even where that is only a nit', async ()
   const version = async (text) => ({ text, analysis: await analyse('a.py', text) })
   const swallowing = await version('try:\n  print(1)\nexcept Exception:\n  pass  # harmless\n')
   expect(checkAnalysis(await version('print(1)\n'), swallowing)?.reason).toContain('ruff/S110')
+})
+
+test('on a line that a change adds, such a rule keeps its tier', async () => {
+  const { root, write } = repository({})
+  write({ 'find.py': 'def find(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n' })
+  const { status } = await crosscheck(['review', '--local', '--model', 'none', '--fail-on', 'blocker'], { cwd: root })
+  expect(status).toBe(1)
 })
