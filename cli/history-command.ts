@@ -1,5 +1,5 @@
 import { Command, Option } from '@commander-js/extra-typings'
-import type { ListedReview } from '../shared/history'
+import { type ListedReview, lastPartOf } from '../shared/history'
 import { oneLine } from '../shared/words'
 import { numberFrom } from './numbers'
 import { formatOption, outputOf } from './output'
@@ -16,12 +16,12 @@ const describeReview = (review: ListedReview): string =>
     shortId(review.id),
     new Date(review.startedAt).toLocaleString('sv').slice(0, -3),
     (review.verdict ?? statusOf(review)).padEnd('APPROVED WITH SUGGESTIONS'.length),
-    oneLine(review.title),
+    oneLine(review.project ? `${lastPartOf(review.project)}: ${review.title}` : review.title),
   ].join('  ')
 
 const list = new Command('list')
   .description('list reviews, the latest first')
-  .argument('[words...]', 'that must all occur in the title, the task, the code or the findings')
+  .argument('[words...]', 'that must all occur in the title, the project, the task, the code or the findings')
   .option('--limit <n>', 'the most to list (default: 100)', numberFrom(1))
   .addOption(
     new Option('--format <format>', 'what to print').choices(['text', 'json'] as const).default('text' as const),
@@ -30,8 +30,8 @@ const list = new Command('list')
     withHost({}, async ({ service }) => {
       const { reviews, hasMore, notice } = service.list({ search: words.join(' '), limit })
       const entryOf = (review: ListedReview) => {
-        const { id, title, verdict, startedAt } = review
-        return { id, title, verdict, status: statusOf(review), started_at: new Date(startedAt).toISOString() }
+        const { id, title, project, verdict, startedAt } = review
+        return { id, title, project, verdict, status: statusOf(review), started_at: new Date(startedAt).toISOString() }
       }
       if (format === 'json') process.stdout.write(printableJson(reviews.map(entryOf)))
       else if (reviews.length === 0) remark(words.length > 0 ? 'No review matches.' : 'There are no reviews yet.')

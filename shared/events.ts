@@ -47,7 +47,10 @@ const event = <Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
   z.object({ type: z.literal(type), ...shape })
 
 export const EventBody = z.discriminatedUnion('type', [
-  event('started', { request: ReviewRequest }),
+  /** `project` is the folder under which the history lists it; a paste has none. */
+  event('started', { request: ReviewRequest, project: z.string().optional() }),
+  /** Null brings back the title that it had. */
+  event('renamed', { name: z.string().nullable() }),
   event('queue', { waiting: z.boolean() }),
   event('pause', { paused: z.boolean() }),
   /** What was found before still stands, until the model is there to go through it again: that is `replaying`. */

@@ -39,6 +39,8 @@ const LASTING = [
   'pausedMs',
   'msToVerdict',
   'request',
+  'project',
+  'name',
   'plan',
   'recall',
   'historyNote',
@@ -50,9 +52,17 @@ function apply(state: State, event: ReviewEvent): void {
   switch (event.type) {
     case 'started':
       state.request = event.request
+      state.project = event.project ?? null
       state.startedAt = event.at
       break
+    case 'renamed':
+      state.name = event.name
+      break
     case 'queue':
+      if (state.isQueued && !event.waiting) {
+        state.pausedMs = event.at - state.startedAt
+        state.lastTokenSecond = secondOf(state, event.at) - 1
+      }
       state.isQueued = event.waiting
       break
     case 'pause':

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { isRefusal } from './errors'
 import { Ending } from './events'
 import { Verdict } from './finding'
+import { titleOfPaste } from './paste-title'
 import type { ReviewRequest } from './request'
 import { hasFailedStage, type ReviewState } from './state'
 
@@ -17,6 +18,9 @@ export const ReviewSummary = z.object({
   /** Of the last event that it reflects. */
   sequence: z.int(),
   title: z.string(),
+  /** The plan's title, by which a repeat is recognised whatever the review is called. */
+  subject: z.string().nullable().default(null),
+  project: z.string().nullable().default(null),
   startedAt: z.number(),
   isQueued: z.boolean(),
   isPaused: z.boolean().default(false),
@@ -52,17 +56,28 @@ export function canResume(state: ReviewState): boolean {
   return ending !== null
 }
 
-const lastPartOf = (path: string) => path.split('/').findLast(Boolean) ?? path
+export const lastPartOf = (path: string): string => path.split('/').findLast(Boolean) ?? path
 
 function titleBeforePlan(input: ReviewRequest['input'] | undefined): string {
   if (input?.kind === 'git') return lastPartOf(input.cwd)
   if (input?.kind === 'paths') return input.paths.map(lastPartOf).join(', ')
-  return input?.name || 'Pasted code'
+  return input?.name || 'Review'
+}
+
+export function titleOf({ name, request, plan }: Pick<ReviewState, 'name' | 'request' | 'plan'>): string {
+  if (name) return name
+  if (request?.input.kind === 'paste' && !request.input.name) {
+    // A diff or a chat answer may name its files, which says more.
+    const [file] = plan?.files ?? []
+    if (!file) return titleOfPaste(request.input.text, null, request.task)
+    if (plan?.title.startsWith('paste')) return titleOfPaste(file.text, file.kind, request.task)
+  }
+  return plan?.title ?? titleBeforePlan(request?.input)
 }
 
 export function summaryOf(state: ReviewState): ReviewSummary {
-  const { id, sequence, startedAt, isQueued, ending, verdict, plan, request } = state
-  const title = plan?.title ?? titleBeforePlan(request?.input)
+  const { id, sequence, project, startedAt, isQueued, ending, verdict, plan } = state
+  const names = { title: titleOf(state), subject: plan?.title ?? null, project }
   const isPaused = state.pausedAt !== null
-  return { id, sequence, title, startedAt, isQueued, isPaused, ending, verdict, canResume: canResume(state) }
+  return { id, sequence, ...names, startedAt, isQueued, isPaused, ending, verdict, canResume: canResume(state) }
 }

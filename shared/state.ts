@@ -40,11 +40,15 @@ export interface ReviewState {
   readonly startedAt: number
   readonly updatedAt: number
   readonly request: ReviewRequest | null
+  /** The folder under which the history lists it. */
+  readonly project: string | null
+  /** What the user has called it. */
+  readonly name: string | null
   /** Waiting for the reviews ahead of it. */
   readonly isQueued: boolean
   /** When the pause began; null unless it is paused. */
   readonly pausedAt: number | null
-  /** The length of the pauses that are over. */
+  /** The length of its wait in the queue, and of the pauses that are over. */
   readonly pausedMs: number
   /** Why it is not being saved, or what else happened to the history. */
   readonly historyNote: string | null
@@ -114,6 +118,8 @@ export const emptyReview = (id: string): ReviewState => ({
   startedAt: 0,
   updatedAt: 0,
   request: null,
+  project: null,
+  name: null,
   isQueued: false,
   pausedAt: null,
   pausedMs: 0,
@@ -225,9 +231,11 @@ export const hasFailedStage = ({ passes }: ReviewState): boolean =>
 export const verificationOf = ({ standing }: Finding) =>
   'verification' in standing ? standing.verification.kind : 'none'
 
-/** Pauses do not count. */
-export const elapsedMs = ({ startedAt, updatedAt, pausedAt, pausedMs, ending }: ReviewState, now: number): number =>
-  (ending ? updatedAt : (pausedAt ?? now)) - startedAt - pausedMs
+/** Neither the queue nor pauses count. */
+export function elapsedMs(state: ReviewState, now: number): number {
+  const { startedAt, updatedAt, isQueued, pausedAt, pausedMs, ending } = state
+  return isQueued ? 0 : (ending ? updatedAt : (pausedAt ?? now)) - startedAt - pausedMs
+}
 
 /** Over the last few whole seconds in which the model wrote anything. */
 export function tokensPerSecond({ tokensBySecond }: ReviewState): number {

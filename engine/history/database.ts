@@ -93,7 +93,10 @@ export class Database {
       )
       if (pending.length === 0) return connection
       allOrNothing(connection, () => {
-        for (const migration of pending) connection.exec(migration)
+        for (const step of pending.flat()) {
+          if (typeof step === 'string') connection.exec(step)
+          else step(connection)
+        }
         connection.exec(`PRAGMA user_version = ${this.migrations.length}`)
       })
       return connection

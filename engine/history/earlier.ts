@@ -26,9 +26,9 @@ export async function findEarlier(
 ): Promise<ReviewState | null> {
   if (request.previous) return open(request.previous)
   const subject = subjectOf(request, plan.title)
-  const isSame = ({ id, title, ending }: ReturnType<History['list']>[number]) => {
+  const isSame = ({ id, subject: title, ending }: ReturnType<History['list']>[number]) => {
     const [first] = title === plan.title && ending?.kind === 'done' ? history.events(id, 0, 1) : []
-    return first?.type === 'started' && subjectOf(first.request, title) === subject
+    return first?.type === 'started' && subjectOf(first.request, plan.title) === subject
   }
   const latest = subject && history.list('', LATEST_REVIEWS).find(isSame)
   const before = latest ? await open(latest.id) : null

@@ -12,6 +12,8 @@ import { matching } from './search'
 import { speedOf, Timing } from './timing'
 
 const RUNS_FOR_SPEED = 5
+const NEWEST_FIRST = 'ORDER BY started_at DESC, rowid DESC'
+const PROJECT = "CASE WHEN json_valid(summary) THEN summary ->> '$.project' END"
 
 const ReviewRow = z.object({ summary: json(ReviewSummary), owner: z.uuid().nullable() })
 const EventRow = z.object({ sequence: z.int(), at: z.number(), body: json(EventBody) })
@@ -79,9 +81,14 @@ export class History {
     return row && this.#listed(row)
   }
 
-  list(search: string, limit: number): ListedReview[] {
+  list(search: string, limit: number, byProject = false): ListedReview[] {
     const { condition, parameters } = matching(search)
-    const sql = `SELECT summary, owner FROM reviews WHERE ${condition} ORDER BY started_at DESC, rowid DESC LIMIT ?`
+    const sql = byProject
+      ? `SELECT summary, owner FROM (
+           SELECT *, rowid, row_number() OVER (PARTITION BY ${PROJECT} ${NEWEST_FIRST}) AS place
+           FROM reviews WHERE ${condition}
+         ) WHERE place <= ? ${NEWEST_FIRST}`
+      : `SELECT summary, owner FROM reviews WHERE ${condition} ${NEWEST_FIRST} LIMIT ?`
     const rows = this.#database.all(ReviewRow.nullable().catch(null), sql, ...parameters, limit)
     if (rows.includes(null)) this.#database.notice ??= 'A review in the history is damaged, and is not listed.'
     return rows.flatMap((row) => (row ? this.#listed(row) : []))

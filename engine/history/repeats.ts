@@ -12,7 +12,7 @@ export function modelOfRepeat(history: History, { request, plan }: ReviewState):
   if (!request?.cache || !plan) return undefined
   const last = history
     .list('', LATEST_REVIEWS)
-    .find(({ title, ending }) => title === plan.title && ending?.kind === 'done')
+    .find(({ subject, ending }) => subject === plan.title && ending?.kind === 'done')
   let model: ModelInfo | undefined
   for (const event of last ? history.events(last.id) : []) {
     if (event.type === 'started' && !isEqual(event.request, asStored(request))) return undefined

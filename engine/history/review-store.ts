@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
-import { attempt, uniqBy } from 'es-toolkit'
+import { attempt, groupBy, uniqBy } from 'es-toolkit'
 import type { HistoryQuery, Listing } from '../../shared/api/history'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
@@ -62,15 +62,17 @@ export class ReviewStore {
     return !this.#isNewestHere(id) && Boolean(this.history?.find(id)?.isElsewhere)
   }
 
-  list({ search, limit }: HistoryQuery): Listing {
-    const [error, stored] = attempt(() => this.history?.list(search, limit + 1))
+  list({ search, limit, byProject }: HistoryQuery): Listing {
+    const [error, stored] = attempt(() => this.history?.list(search, limit + 1, byProject))
     const unsaved = [...this.#recordings.values()]
       .filter(({ isSaved }) => !isSaved)
       .map(({ journal }) => ({ ...summaryOf(journal.state), isElsewhere: false }))
       .filter(({ title }) => title.toLowerCase().includes(search.trim().toLowerCase()))
     const reviews = uniqBy([...unsaved, ...(stored ?? [])], ({ id }) => id).sort((a, b) => b.startedAt - a.startedAt)
     const notice = error ? messageOf(error) : (this.history?.notice ?? null)
-    return { reviews: reviews.slice(0, limit), hasMore: reviews.length > limit, notice }
+    const groups = Object.values(groupBy(reviews, ({ project }) => (byProject && project) || ''))
+    const beyond = new Set(groups.flatMap((group) => group.slice(limit)))
+    return { reviews: reviews.filter((review) => !beyond.has(review)), hasMore: beyond.size > 0, notice }
   }
 
   delete(id: string): void {

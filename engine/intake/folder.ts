@@ -22,7 +22,7 @@ export async function listFolder(
   signal?: AbortSignal,
   choice = NO_CHOICE,
 ): Promise<{ paths: string[]; skipped: Skipped[] }> {
-  const project = (await enclosingProject(folder)) ?? folder
+  const project = enclosingProject(folder) ?? folder
   const start = relative(project, folder).replace(/.$/s, '$&/')
   const withIgnoreFile = async (within: string, inherited: readonly IgnoreFile[]) => {
     const own = await readInside(project, `${within}.gitignore`)

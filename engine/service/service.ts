@@ -18,6 +18,7 @@ import type { ReviewState } from '../../shared/state'
 import { createAnalysers } from '../analysers/analysers'
 import { findEarlier } from '../history/earlier'
 import { History } from '../history/history'
+import { projectOf } from '../history/project'
 import type { Recording } from '../history/recording'
 import { modelOfRepeat } from '../history/repeats'
 import { ReviewStore } from '../history/review-store'
@@ -98,7 +99,7 @@ export class ReviewService {
 
   start(request: ReviewRequest, background?: Background): Started {
     const recording = this.#store.add(randomUUID())
-    recording.journal.emit({ type: 'started', request })
+    recording.journal.emit({ type: 'started', request, project: projectOf(request) })
     return this.#enqueue(request, recording, false, background)
   }
 
@@ -157,6 +158,15 @@ export class ReviewService {
       throw new CrosscheckError('usage', 'That review is queued. Pause the one that is running.')
     active.pause.set(paused)
     journal.emit({ type: 'pause', paused })
+  }
+
+  /** An empty name brings back the title that it had. */
+  async rename(id: string, name: string): Promise<void> {
+    if (this.#store.isElsewhere(id))
+      throw new CrosscheckError('usage', 'A command is running that review. Rename it once it has ended.')
+    const recording = await this.#store.open(id)
+    recording.journal.emit({ type: 'renamed', name: name.replace(/[\s\p{Cc}]+/gu, ' ').trim() || null })
+    recording.saveEvents()
   }
 
   /** Stops it first, if it is running. */

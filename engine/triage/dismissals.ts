@@ -48,7 +48,7 @@ async function placeOf({ files, project: { root } }: Plan, path: string): Promis
   const named = file?.disk?.path ?? (root && resolve(root, file?.realPath ?? path))
   if (!named) return { project: '', file: path }
   const absolute = await realpath(named).catch(() => named)
-  const project = (await enclosingProject(absolute)) ?? dirname(absolute)
+  const project = enclosingProject(absolute) ?? dirname(absolute)
   return { project, file: relative(project, absolute) }
 }
 

@@ -14,7 +14,7 @@ export async function regressionTestOf({ plan }: ReviewState, finding: Finding) 
   const program = finding.proof?.outcome === 'reproduced' && finding.proof.program
   if (!file || !program) throw new CrosscheckError('usage', 'That finding has no reproduction to save.')
   const folder = file.disk && dirname(file.disk.path)
-  const root = folder && (plan?.project.root ?? (await enclosingProject(folder)))
+  const root = folder && (plan?.project.root ?? enclosingProject(folder))
   const above = folder && root ? upFrom(folder).filter((one) => isWithin(root, one)) : []
   const manifests = await Promise.all(above.map(async (one) => (await readInside(one, 'package.json'))?.text ?? ''))
   const text =

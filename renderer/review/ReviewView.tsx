@@ -5,7 +5,7 @@ import { Notice } from '../ui/Notice'
 import { ResumeNotice } from './ResumeNotice'
 import { ReviewBody } from './ReviewBody'
 import { TitleBar } from './TitleBar'
-import { outcomeOf, titleOf } from './wording'
+import { outcomeOf } from './wording'
 import './review.css'
 
 /** A review that failed before any reviewer began has only its reason and the user's text to show. */
@@ -17,7 +17,7 @@ function NotBegun({ review, message }: { review: ReviewState; message: string })
         <Notice tone="danger">{message}</Notice>
       </div>
       {review.request?.input.kind === 'paste' && (
-        <CodeView file={{ path: titleOf(review), text: review.request.input.text }} />
+        <CodeView file={{ path: review.request.input.name ?? '', text: review.request.input.text }} />
       )}
     </>
   )

@@ -36,15 +36,17 @@ export function TitleBar({ review }: { review: ReviewState }) {
     <header className="title-bar">
       <h1 className="truncate">{titleOf(review)}</h1>
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
+      {/* Never last: a review may end just as the user goes to press Stop. */}
+      {review.ending && (
+        <Button icon={Pencil} onClick={() => reviewAgain(review)}>
+          Edit and review again
+        </Button>
+      )}
       <KeyHelp />
       <ExportMenu review={review} />
       {!review.ending && !review.isQueued && <PauseButton review={review} />}
-      {review.ending ? (
-        <Button key="edit" icon={Pencil} onClick={() => reviewAgain(review)}>
-          Edit and review again
-        </Button>
-      ) : (
-        <Button key="stop" icon={Square} onClick={stopReview}>
+      {!review.ending && (
+        <Button icon={Square} onClick={stopReview}>
           Stop
         </Button>
       )}

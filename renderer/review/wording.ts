@@ -79,8 +79,7 @@ export function describeFindings(review: ReviewState): string {
 export const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>
   plan?.files.every(({ kind }) => kind === 'prose') ? 'text' : 'code'
 
-export const titleOf = ({ plan, request }: ReviewState): string =>
-  plan?.title ?? ((request?.input.kind === 'paste' && request.input.name) || 'Pasted code')
+export { titleOf } from '../../shared/history'
 
 export const describeSize = (text: string): string => count(text.replace(/\n$/, '').split('\n').length, 'line')
 

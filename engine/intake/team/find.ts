@@ -46,7 +46,7 @@ export async function teamOnDisk({ input, isConfined }: ReviewRequest, root: str
   const ownRoot = root ?? (isFolder && named.length === 1 ? first : undefined)
   let start = ownRoot ?? (isConfined ? undefined : first && (isFolder ? first : dirname(first)))
   if (!start) return { team: NO_TEAM }
-  const top = isConfined ? start : ((await enclosingProject(start)) ?? ownRoot)
+  const top = isConfined ? start : (enclosingProject(start) ?? ownRoot)
   if (!top) return { team: NO_TEAM }
   // Files from all over a repository are not judged by the config of the first one's folder.
   while (!ownRoot && start !== top && named.some((path) => relative(start ?? top, path).startsWith('..')))

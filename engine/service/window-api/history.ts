@@ -10,5 +10,6 @@ export const historyHandlers = (service: ReviewService) =>
     stopReview: ({ review }) => service.stop(review),
     pauseReview: ({ review, paused }) => service.setPaused(review, paused),
     resumeReview: async ({ review }) => void (await service.resume(review)),
+    renameReview: ({ review, name }) => service.rename(review, name),
     deleteReview: ({ review }) => service.delete(review),
   }) satisfies Partial<Handlers>

@@ -139,8 +139,8 @@ export class Inputs {
     const around = isFolder ? await describeRepository(only).catch(() => null) : null
     const repository = only && around?.root === (await realpath(only)) ? around : null
     const file = only && !isFolder ? await textOf(only) : null
-    const project = await enclosingProject(only ?? folderAround(paths))
-    const repositoryTop = await enclosingRepository(only ?? folderAround(paths))
+    const project = enclosingProject(only ?? folderAround(paths))
+    const repositoryTop = enclosingRepository(only ?? folderAround(paths))
     return {
       kind: 'chosen',
       selection: this.#select(paths, folder, { file, repository, isFolder, repositoryTop }),

@@ -1,6 +1,7 @@
 import { whyNoSandbox } from '../../../platform/sandbox/self-test'
 import type { Handlers } from '../../../shared/api'
 import { CrosscheckError } from '../../../shared/errors'
+import { titleOf } from '../../../shared/history'
 import { comparisonOf } from '../../../shared/state'
 import { EXPORTS } from '../../export/formats'
 import { compareReviews } from '../../triage/compare'
@@ -58,7 +59,9 @@ export function triageHandlers(service: ReviewService, desktop: Desktop) {
     async saveExport({ review, format }) {
       const state = await service.open(review)
       const text = EXPORTS[format](state)
-      const name = (state.plan?.title ?? 'review').replace(/[^\p{L}\p{N}._-]+/gu, '-').slice(0, 60)
+      const name = titleOf(state)
+        .replace(/[^\p{L}\p{N}._-]+/gu, '-')
+        .slice(0, 60)
       const path = await desktop.pickSavePath(`${name}.${EXTENSIONS[format]}`)
       return path === null ? null : saveAs(path, text)
     },

@@ -61,7 +61,7 @@ export class Prover {
   readonly #copy = once(async () => {
     const { files, project } = this.plan
     const paths = files.flatMap(({ disk }) => disk?.path ?? [])
-    const root = project.root ?? (paths[0] && (await enclosingProject(paths[0])))
+    const root = project.root ?? (paths[0] && enclosingProject(paths[0]))
     const own = root ? await realpath(root) : null
     // This refuses the home folder. Only the root is copied, even where it is part of a repository.
     if (own) await projectOf(own, [])

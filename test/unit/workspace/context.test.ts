@@ -44,10 +44,10 @@ test('the enclosing project is a repository, else the nearest marker, and never 
     'loose/a': '',
   })
   vi.stubEnv('HOME', home)
-  expect(await enclosingProject(join(home, 'repo/web/a.ts'))).toBe(join(home, 'repo'))
-  expect(await enclosingProject(join(home, 'app/Views/A.swift'))).toBe(join(home, 'app'))
-  expect(await enclosingProject(join(home, 'app'))).toBe(join(home, 'app'))
-  expect(await enclosingProject(join(home, 'loose/a'))).toBeNull()
+  expect(enclosingProject(join(home, 'repo/web/a.ts'))).toBe(join(home, 'repo'))
+  expect(enclosingProject(join(home, 'app/Views/A.swift'))).toBe(join(home, 'app'))
+  expect(enclosingProject(join(home, 'app'))).toBe(join(home, 'app'))
+  expect(enclosingProject(join(home, 'loose/a'))).toBeNull()
 })
 
 test('rules come from each folder down to the files, once each, and never from outside', async () => {
