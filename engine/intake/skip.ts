@@ -15,7 +15,8 @@ export const EXCLUDED = 'excluded'
 export const BINARY = 'binary file'
 export const MAY_HOLD_SECRETS = 'may hold secrets'
 export const IN_LFS = 'kept in Git LFS'
-export const [LOCK, GENERATED, MINIFIED, VENDORED] = ['lock file', 'generated file', 'minified file', 'vendored code']
+export const [GENERATED, VENDORED] = ['generated file', 'vendored code']
+const [LOCK, MINIFIED] = ['lock file', 'minified file']
 
 const names = (list: string) => new Set(list.split(' '))
 /** Other people's code. */

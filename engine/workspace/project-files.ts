@@ -30,7 +30,7 @@ const LONGEST_SEARCHED_LINE = 10_000
 /** Text that linguist does not know. */
 const TRANSLATIONS = /\.(strings|stringsdict|xcstrings|arb)$/i
 
-export const isText = (path: string): boolean => TRANSLATIONS.test(path) || languageOfPath(path) !== undefined
+const isText = (path: string): boolean => TRANSLATIONS.test(path) || languageOfPath(path) !== undefined
 
 export function isSource(path: string): boolean {
   const language = languageOfPath(path)

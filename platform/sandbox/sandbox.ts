@@ -20,7 +20,7 @@ export interface Confinement extends Omit<Setting, 'env'> {
   readonly env?: Readonly<Record<string, string>>
 }
 
-export const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin'
+const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin'
 const MEMORY_BYTES = 2 * 2 ** 30
 /** In blocks of 1,024 bytes. */
 const LARGEST_FILE = 2 ** 20

@@ -6,7 +6,7 @@ import type { Bookmark, Commit, WatchStore } from './store'
 
 const ENTRIES_READ = 1000
 /** Of the commits that were made while nothing was watching. */
-export const MOST_CAUGHT_UP = 20
+const MOST_CAUGHT_UP = 20
 /** The reflog's words for new work. A rebase, a pull, a merge, a cherry-pick, a reset and a checkout have others. */
 const NEW_WORK = /^(?:commit(?: \((?:initial|amend)\))?|revert):/
 
