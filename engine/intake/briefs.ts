@@ -41,12 +41,9 @@ export const briefsOnDisk = (root: string): Briefs => ({
   },
 })
 
-/** As they stood in `base`. A file that git does not track is the user's own, and is read from the disk. */
+/** As they stood in `base`, so that a change cannot weaken them. One that the base lacks is read from the disk. */
 export async function briefsAt(git: Git, base: string): Promise<Briefs> {
-  const [listing, tracked] = await Promise.all([
-    git.text(['ls-tree', '-r', '-z', base], { maxBytes: MOST_LISTING_BYTES }),
-    git.list(['ls-files', '-z', '--', ':(icase)*.md']).then((paths) => new Set(paths)),
-  ])
+  const listing = await git.text(['ls-tree', '-r', '-z', base], { maxBytes: MOST_LISTING_BYTES })
   const committed = new Map(
     Array.from(listing.matchAll(/(?:^|\0)(\d+) blob (\w+)\t([^\0]+\.md)(?=\0|$)/gi), ([, mode, id = '', path = '']) => [
       path,
@@ -57,7 +54,7 @@ export async function briefsAt(git: Git, base: string): Promise<Briefs> {
 
   async function read(path: string, links = 0): ReturnType<Briefs['read']> {
     const entry = committed.get(path)
-    if (!entry) return tracked.has(path) ? '' : disk.read(path)
+    if (!entry) return disk.read(path)
     const content = (await readStored(git, [entry.id])).get(entry.id) ?? MISSING
     if (!('text' in content)) return unread(`was not read from ${base.slice(0, 7)}: ${content.reason}`)
     if (!entry.isLink) return content.text

@@ -127,8 +127,11 @@ test('a change that is not in the work tree is judged by the rules and reviewers
   for (const kind of ['branch', 'commit', 'range', 'pr'])
     plans.push(await plan({ kind, rev: 'HEAD', range: 'main..', number: 7 }))
   for (const { project, skipped } of plans) {
-    expect(project.rules.map(({ text }) => text)).toEqual(['Base', 'Mine'])
-    expect(project.reviewers).toEqual([{ name: 'tone', brief: 'Be kind' }])
+    expect(project.rules.map(({ text }) => text)).toEqual(['Base', 'Mine', 'Added'])
+    expect(project.reviewers).toEqual([
+      { name: 'easy', brief: 'Be easy' },
+      { name: 'tone', brief: 'Be kind' },
+    ])
     expect(skipped).toContainEqual({ path: 'REVIEW.md', reason: expect.stringContaining('a link'), unread: false })
   }
   expect((await plan({ kind: 'since' })).project.rules.map(({ text }) => text)).toEqual(['Changed', 'Mine', 'Added'])
