@@ -60,6 +60,8 @@ export const ReviewRequest = z.object({
   exclude: z.array(z.string()).optional(),
   /** The project's folder. A repository's own is used for a git input. */
   root: z.string().optional(),
+  /** Put before each path in the patch: where a folder that is reviewed by itself lies in its repository. */
+  patchPrefix: z.string().optional(),
   /** Not even the rules of a repository above the root are read. */
   isConfined: z.boolean().optional(),
   /** These four override what would be detected: the mode, the rules' text, keeping nits, and the search for repeats. */

@@ -8,13 +8,14 @@ const CONTEXT_LINES = 3
 
 /** The accepted edits as a unified diff of the files' own bytes; empty if there are none. */
 export function patchOf(state: ReviewState): string {
-  const { edits } = state
+  const { edits, request } = state
+  const prefix = request?.patchPrefix ? `${request.patchPrefix}/` : ''
   const edited = new Set(edits.map(({ file }) => file))
   return editableFiles(state)
     .filter(({ path }) => edited.has(path))
     .map((file) => {
       const hunks = hunksOf(file, edits)
-      const path = (file.realPath ?? file.path).replace(/^\.?\//, '')
+      const path = prefix + (file.realPath ?? file.path).replace(/^\.?\//, '')
       const names = { oldFileName: `a/${path}`, newFileName: `b/${path}`, oldHeader: undefined, newHeader: undefined }
       return hunks.length ? formatPatch({ ...names, hunks }, FILE_HEADERS_ONLY) : ''
     })

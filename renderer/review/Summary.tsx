@@ -1,5 +1,7 @@
+import { upperFirst } from 'es-toolkit'
 import { ChevronRight } from 'lucide-react'
 import { hasFitModel, type ReviewState } from '../../shared/state'
+import { confidenceCondition } from '../../shared/tally'
 import { Caveats } from './Caveats'
 import { Throughput } from './Throughput'
 import { CONFIDENCES, describeFindings, earlyVerdictOf, outcomeOf, subjectOf } from './wording'
@@ -9,6 +11,8 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
   const early = earlyVerdictOf(review)
   const outcome = early ?? status
   const confidence = review.rating && CONFIDENCES[review.rating.confidence]
+  const condition = confidenceCondition(review)
+  const isInDoubt = !hasFitModel(review) || review.model?.caveats.length
   return (
     <div className="summary">
       <section aria-label="Verdict">
@@ -28,7 +32,7 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
         </p>
         {confidence && (
           <button type="button" className="row small muted explain" onClick={onExplainConfidence}>
-            {!hasFitModel(review) || review.model?.caveats.length ? 'See the evidence' : confidence.meaning}
+            {condition ? upperFirst(condition) : isInDoubt ? 'See the evidence' : confidence.meaning}
             <ChevronRight size={12} />
           </button>
         )}

@@ -7,7 +7,7 @@ const KEYS = [
   ['J K', 'Next and previous finding or edit'],
   ['D', 'Dismiss, with a reason'],
   ['M', 'Mute the rule'],
-  ['R', 'Restore'],
+  ['R', 'Restore, or undo that'],
   ['U', 'Undo a dismissal'],
   ['A X', 'Accept and reject the edit'],
   ['C', 'Copy'],

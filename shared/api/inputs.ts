@@ -10,7 +10,7 @@ const Grant = z.string()
 
 /** The host reads only what the user picks or drops, and supplies the model. `paths` only narrow a repository's change. */
 export const PageRequest = z.strictObject({
-  ...ReviewRequest.omit({ model: true, test: true, root: true }).shape,
+  ...ReviewRequest.omit({ model: true, test: true, root: true, patchPrefix: true }).shape,
   input: z.discriminatedUnion('kind', [
     Paste,
     z.strictObject({ kind: z.literal('files'), grant: Grant }),

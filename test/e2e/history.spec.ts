@@ -63,7 +63,7 @@ test('a review outlives a reload, Stop keeps what was found, and the next in the
 
   await button(window, 'Stop').click()
   await expect(item(window, 'total.py')).toContainText('Stopped')
-  await expect(region(window, 'Confirmed')).toContainText(TITLE)
+  await expect(region(window, 'Unverified')).toContainText(TITLE)
   letSkepticsVote()
   await expect(item(window, 'second.py')).toContainText('Changes requested')
 
@@ -98,7 +98,7 @@ test('a review that a crash cut off resumes without repeating finished calls', a
     const window = await again.firstWindow()
     await expect(item(window, 'total.py')).toContainText('Interrupted')
     await item(window, 'total.py').click()
-    await expect(region(window, 'Confirmed')).toContainText(TITLE)
+    await expect(region(window, 'Unverified')).toContainText(TITLE)
     await inspect(window, 'interrupted')
     letSkepticsVote()
     await button(window, 'Resume').click()

@@ -75,6 +75,7 @@ const card = (window, column, { title }) => region(window, column).getByRole('bu
 test('edits are chosen, applied to the file and undone', async ({ app, window, home }) => {
   const path = await reviewFile(window, home, [PAGE, DISCOUNT])
   const onDisk = () => readFileSync(path, 'utf8')
+  await expect(region(window, 'Confidence')).toContainText('Once the 2 fixes are applied')
   await menu(app, 'show-revision')
   const discount = window.getByRole('group', { name: DISCOUNT.title })
   await button(discount, 'Reject').click()
@@ -171,7 +172,7 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
     }
   })
   await card(window, 'Dismissed', DISCOUNT).click({ button: 'right' })
-  await expect(card(window, 'Confirmed', DISCOUNT)).toHaveCount(1)
+  await expect(card(window, 'Restored', DISCOUNT)).toHaveCount(1)
   expect(await window.evaluate(() => crosscheck.dismissals())).toMatchObject({ value: [] })
 })
 

@@ -129,7 +129,9 @@ export class Inputs {
     const input: ReviewInput =
       asked.kind === 'files' ? { kind: 'paths', paths, cwd } : changesIn(chosen, asked.target, asked.paths)
     const test = command ? { command, cwd: root ?? onlyFolder ?? folder, seconds: TEST_SECONDS } : undefined
-    return { ...settings, input, root, test }
+    // A folder is its own root, unless the project around it may be read.
+    const patchPrefix = (!root && onlyFolder && chosen.repositoryTop && relative(cwd, onlyFolder)) || undefined
+    return { ...settings, input, root, test, patchPrefix }
   }
 
   async #choose(paths: string[], folder: string): Promise<Extract<Opened, { kind: 'chosen' }>> {

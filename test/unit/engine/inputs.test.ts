@@ -46,10 +46,10 @@ test.each([
   expect(requestOf({ ...BLANK_DRAFT, ...inputOf(opened) }).project).toBe(isRead ? opened.project.grant : undefined)
 })
 
-test('the patch for an opened file applies at the root of its repository', async () => {
+test.each(['a/one.py', 'a'])('the patch for %s applies at the root of its repository', async (opened) => {
   const { inputs, open } = host()
   const model = scriptedModel({ review: () => report(problem({ quote: 'x = 1' })), edit: () => edit(['1', '3']) })
-  const { result } = await reviewWith(model, inputs.requestOf({ input: filesOf(await open('a/one.py')), passes: 1 }))
+  const { result } = await reviewWith(model, inputs.requestOf({ input: filesOf(await open(opened)), passes: 1 }))
   repository.write({ 'fix.patch': result.patch })
   repository.git('apply', 'fix.patch')
   expect(readFileSync(join(repository.root, 'a/one.py'), 'utf8')).toBe('x = 3\n')

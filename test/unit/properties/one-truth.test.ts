@@ -2,6 +2,8 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { applyPatch } from 'diff'
 import fc from 'fast-check'
+import { createElement } from 'react'
+import { renderToStaticMarkup } from 'react-dom/server'
 import { beforeEach, expect, test, vi } from 'vitest'
 import { failingFindings } from '../../../cli/gate'
 import { textReport } from '../../../cli/text-report'
@@ -12,6 +14,7 @@ import { Dismissals } from '../../../engine/triage/dismissals'
 import { Triage } from '../../../engine/triage/triage'
 import { columnOf, columnsOf, NO_FILTER } from '../../../renderer/board/columns'
 import { editMarksOf, marksOf } from '../../../renderer/finding/marks'
+import { PassSummary } from '../../../renderer/passes/PassSummary'
 import { statusOf } from '../../../renderer/review/stage-status'
 import { describeFindings } from '../../../renderer/review/wording'
 import { revisedText } from '../../../shared/edit'
@@ -179,9 +182,11 @@ test('a problem caused by an edit that was taken back stands apart, and its pass
     ['Confirmed', BOATS.title],
     ['From an edit', HARM.title],
   ])
-  expect(state.takenBack).toMatchObject([
-    { edit: { pass: 1 }, pass: 2, reason: `It caused a new problem: ${HARM.title}` },
-  ])
+  const [first, second] = state.passes.map((pass) =>
+    renderToStaticMarkup(createElement(PassSummary, { review: state, pass })),
+  )
+  expect(first).toContain('1 edit, 1 taken back later')
+  expect(second).toContain(`was taken back. It caused a new problem: ${HARM.title}`)
 })
 
 test('a stage is ticked only if a model did its work', async () => {
