@@ -32,6 +32,7 @@ export const COMMAND_ITEMS: Record<Command, readonly [label: string, accelerator
   'previous-review': ['Previous Review', 'CmdOrCtrl+Shift+['],
   'apply-edits': ['Apply Edits to Files', 'CmdOrCtrl+Shift+P'],
   'undo-apply': ['Undo Apply'],
+  'rename-review': ['Rename Review…'],
   'delete-review': ['Delete Review…'],
   'next-finding': ['Next Finding', "CmdOrCtrl+'"],
   'previous-finding': ['Previous Finding', "CmdOrCtrl+Shift+'"],
@@ -124,7 +125,7 @@ export function menuTemplate(isMac: boolean, run: (command: Command) => void, ac
       items('start-review', 'pause-review', 'stop-review', 'resume-review', 'review-again'),
       items('apply-edits', 'undo-apply'),
       items('next-review', 'previous-review'),
-      items('delete-review'),
+      items('rename-review', 'delete-review'),
     ),
     menu(
       'Finding',

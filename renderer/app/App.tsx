@@ -1,9 +1,7 @@
 import { useDeferredValue, useEffect, useMemo } from 'react'
 import type { Panel } from '../../shared/api/desktop'
 import { emptyReview } from '../../shared/state'
-import { startReview } from '../compose/actions'
 import { Composer } from '../compose/Composer'
-import { hasInput } from '../compose/draft'
 import { Diagnostics } from '../diagnostics/Diagnostics'
 import { LicenceDialog } from '../library/LicenceDialog'
 import { Models } from '../library/Models'
@@ -35,9 +33,7 @@ function ShownReview({ id }: { id: string }) {
 export function App() {
   const shown = useApp((state) => state.shown)
   const panel = useApp((state) => state.panel)
-  const hasDraft = useApp(({ draft }) => hasInput(draft))
   const isRunning = useApp(({ reviews }) => shown !== null && !reviews[shown]?.ending)
-  useCommand('start-review', startReview, hasDraft && shown === null && panel === null)
   useCommand('stop-review', stopReview, isRunning)
   useEffect(() => host.on('reveal', (review) => void show(review)), [])
   useEffect(() => host.on('problem', showProblem), [])

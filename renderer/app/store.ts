@@ -17,6 +17,8 @@ interface AppState {
   /** Covers the editor or the review while it is open. */
   readonly panel: Panel | null
   readonly draft: Draft
+  /** Drafts whose place something else took, the latest first. */
+  readonly setAside: readonly Draft[]
   /** A mirror of the host's models and settings; null until it first answers. */
   readonly library: LibraryState | null
   readonly checks: ModelChecks
@@ -28,6 +30,7 @@ export const useApp = create<AppState>(() => ({
   reviews: {},
   shown: null,
   draft: BLANK_DRAFT,
+  setAside: [],
   panel: null,
   library: null,
   checks: { results: {}, running: {} },

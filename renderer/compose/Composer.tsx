@@ -1,9 +1,10 @@
 import { FolderGit2, FolderOpen, SlidersHorizontal, X } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useState } from 'react'
 import type { Preview } from '../../shared/api/inputs'
 import { pastedPlace } from '../../shared/pasted-place'
 import { ENDPOINT } from '../../shared/settings'
 import { changeDraft } from '../app/actions'
+import { useCommand } from '../app/commands'
 import { shortcut } from '../app/host'
 import { useApp } from '../app/store'
 import { CodeEditor } from '../code/CodeEditor'
@@ -19,7 +20,8 @@ import { Notice } from '../ui/Notice'
 import { clearInput, editText, pickInputs, startReview } from './actions'
 import { BatteryOffer } from './BatteryOffer'
 import { Changes } from './Changes'
-import { type Draft, hasInput } from './draft'
+import { ChosenFiles, SetAside } from './Chips'
+import { type Draft, hasInput, nameOf } from './draft'
 import { Invitation } from './Invitation'
 import { LanguageChoice } from './LanguageChoice'
 import { countMore, More } from './More'
@@ -32,14 +34,13 @@ import { Switch } from './Switch'
 import { usePreview } from './use-preview'
 import './compose.css'
 
-function TitleBar({ draft: { selection, name, text, language }, preview }: { draft: Draft; preview: Preview | null }) {
+function TitleBar({ draft, preview }: { draft: Draft; preview: Preview | null }) {
+  const { selection, name, text, language } = draft
   const branch = selection?.repository?.branch
-  const names = selection?.names ?? []
-  const title = names.length > 3 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : names.join(', ')
   const facts = [branch && `on ${branch}`, text && describeSize(text), selection && `in ${selection.folder}`]
   return (
     <header className="title-bar">
-      <h1 className="truncate">{title || name || 'New review'}</h1>
+      <h1 className="truncate">{selection || name ? nameOf(draft) : 'New review'}</h1>
       {(selection || text) && <IconButton icon={X} label="Clear" onClick={clearInput} />}
       <span className="grow truncate muted">{facts.filter(Boolean).join(' · ')}</span>
       {selection?.repository && <WatchButton grant={selection.grant} />}
@@ -88,8 +89,17 @@ export function Composer({ hidden }: { hidden: boolean }) {
   const remote = useApp(({ library }) => library && remoteHost(library))
   const isBusy = useIsBusy()
   const [showsMore, setShowsMore] = useState(false)
-  const previewed = usePreview(draft, !hidden)
-  const { preview, refusal } = previewed
+  // Review may be pressed before the preview is in. It then waits, since that may be a refusal.
+  const [submitted, setSubmitted] = useState<Draft | null>(null)
+  const previewed = usePreview(draft, !hidden || submitted !== null)
+  const { preview, refusal, isReading } = previewed
+  const canStart = hasInput(draft) && refusal === null
+  useCommand('start-review', () => setSubmitted(draft), canStart && !hidden)
+  useEffect(() => {
+    if (!submitted || (submitted === draft && isReading)) return
+    setSubmitted(null)
+    if (submitted === draft && canStart) void startReview()
+  }, [submitted, draft, isReading, canStart])
   const effort = draft.effort ?? preview?.effort ?? 'standard'
   const { selection } = draft
   const isListed = selection !== null && !selection.file
@@ -102,7 +112,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
       hidden={hidden}
       onSubmit={(event) => {
         event.preventDefault()
-        if (!refusal) void startReview()
+        setSubmitted(draft)
       }}
       onKeyDown={(event) => {
         if (event.key !== 'Enter') return
@@ -117,6 +127,8 @@ export function Composer({ hidden }: { hidden: boolean }) {
     >
       <TitleBar draft={draft} preview={preview} />
       <ModelBanner />
+      <SetAside />
+      {selection && !selection.repository && <ChosenFiles selection={selection} />}
       {selection?.repository && <Changes repository={selection.repository} draft={draft} />}
 
       {isListed && (
@@ -165,7 +177,7 @@ export function Composer({ hidden }: { hidden: boolean }) {
           >
             More {more > 0 && <Badge word={String(more)} tone="accent" />}
           </Button>
-          <Button type="submit" variant="primary" disabled={!hasInput(draft) || refusal !== null}>
+          <Button type="submit" variant="primary" disabled={!canStart} aria-busy={submitted !== null}>
             {isBusy ? 'Queue review' : 'Review'} <kbd aria-hidden>{shortcut('↩')}</kbd>
           </Button>
         </div>

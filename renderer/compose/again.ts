@@ -1,6 +1,7 @@
 import type { ReviewState } from '../../shared/state'
-import { ask, changeDraft, show } from '../app/actions'
+import { ask } from '../app/actions'
 import { host } from '../app/host'
+import { replaceDraft } from './actions'
 import { draftOf, inputOf } from './draft'
 
 /** Puts a review's inputs and settings back in the composer, to be compared with it. A paste comes back revised. */
@@ -8,7 +9,7 @@ export async function reviewAgain({ id, request, passes }: ReviewState): Promise
   const opened = await ask(host.reopenInputs({ review: id }))
   if (!request || !opened || opened.kind === 'model') return
   const { agents, language, testCommand, only, exclude, ...settings } = draftOf(request)
-  changeDraft({
+  replaceDraft({
     ...settings,
     ...inputOf(opened),
     agents,
@@ -20,5 +21,4 @@ export async function reviewAgain({ id, request, passes }: ReviewState): Promise
     // One that never began has nothing to compare with.
     previous: passes.length ? id : (request.previous ?? null),
   })
-  show(null)
 }

@@ -1,39 +1,10 @@
 import type { MethodArgument } from '../../shared/api'
-import type { GrantedFolder, Opened, Selection } from '../../shared/api/inputs'
-import type { Domain, Effort, GitTarget, ReviewRequest } from '../../shared/request'
+import type { Draft } from '../../shared/api/drafts'
+import type { Opened } from '../../shared/api/inputs'
+import { titleOfPaste } from '../../shared/paste-title'
+import type { GitTarget, ReviewRequest } from '../../shared/request'
 
-/** A review that is being written. */
-export interface Draft {
-  readonly text: string
-  /** Of the file that the text came from. */
-  readonly name: string | null
-  /** Null leaves it to be found. */
-  readonly language: string | null
-  /** What is reviewed in place of the text. */
-  readonly selection: Selection | null
-  /** For a repository; null for its files. A pull request's number is 0 until one is typed. */
-  readonly target: GitTarget | null
-  /** As typed, with commas between: the paths to which a change is narrowed, and the globs to leave out. */
-  readonly only: string
-  readonly exclude: string
-  readonly project: GrantedFolder | null
-  readonly usesProject: boolean
-  /** The review to compare with. */
-  readonly previous: string | null
-  readonly task: string
-  readonly domain: Domain | 'auto'
-  /** Null leaves it to the team's config. */
-  readonly effort: Effort | null
-  readonly passes: number
-  /** None leaves the choice to the effort. */
-  readonly agents: readonly string[]
-  readonly revise: boolean
-  readonly prove: boolean
-  readonly trustModel: boolean
-  readonly testCommand: string
-  /** In seconds; null for no limit. */
-  readonly maxTime: number | null
-}
+export type { Draft }
 
 /** All that belongs to one input, and must not carry over to the next. */
 export const NO_INPUT = {
@@ -80,6 +51,19 @@ function isFilledIn(target: GitTarget | null): boolean {
 }
 
 export const hasInput = ({ text, selection, target }: Draft): boolean => (selection ? isFilledIn(target) : text !== '')
+
+export function nameOf({ selection, name, text, task }: Draft): string {
+  const [first, second, ...rest] = selection?.names ?? []
+  if (rest.length > 0) return `${first} and ${rest.length + 1} more`
+  return second ? `${first}, ${second}` : (first ?? name ?? titleOfPaste(text, null, task))
+}
+
+const contentOf = ({ selection, text, task, only, exclude }: Draft) =>
+  JSON.stringify([selection ? [selection.folder, selection.names, only, exclude] : text, task])
+
+/** Whether to put `next` in its place would lose anything that the user typed or chose. */
+export const wouldBeLost = (draft: Draft, next: Draft): boolean =>
+  draft.selection || draft.text.trim() ? contentOf(draft) !== contentOf(next) : !next.task.includes(draft.task.trim())
 
 type Request = MethodArgument<'startReview'>
 

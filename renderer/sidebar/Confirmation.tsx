@@ -1,6 +1,7 @@
 import { Button } from '../ui/Button'
 import { Dialog } from '../ui/Dialog'
 import { deleteReview, resumeReview } from './actions'
+import { RenameDialog } from './RenameDialog'
 import { useHistory } from './store'
 
 const close = () => useHistory.setState({ confirming: null })
@@ -8,6 +9,7 @@ const close = () => useHistory.setState({ confirming: null })
 export function Confirmation() {
   const step = useHistory((state) => state.confirming)
   if (!step) return null
+  if (step.kind === 'rename') return <RenameDialog id={step.id} title={step.title} onClose={close} />
   const isDelete = step.kind === 'delete'
   const verb = isDelete ? 'Delete' : 'Resume'
   const goAhead = () => {

@@ -1,77 +1,95 @@
-import { groupBy, isEqual } from 'es-toolkit'
-import { type KeyboardEvent, memo, useEffect, useRef } from 'react'
-import { show } from '../app/actions'
+import { ChevronRight, Eye } from 'lucide-react'
+import { count } from '../../shared/words'
+import { ask } from '../app/actions'
+import { host } from '../app/host'
 import { useApp } from '../app/store'
+import { IconButton } from '../ui/Button'
 import { StatusIcon } from '../ui/StatusIcon'
-import { askToDelete, showMenuFor, showNeighbour, showOlder } from './actions'
-import { dayOf, type Entry, entriesOf } from './entries'
+import { setFolded, showOlder } from './actions'
+import { type Group, groupsOf } from './groups'
+import { ReviewRow } from './ReviewRow'
 import { useHistory } from './store'
+import { useWatched } from './watching'
 
-const clock = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
-
-function onKey(event: KeyboardEvent, id: string): void {
-  if (event.key === 'ArrowDown' || event.key === 'ArrowUp') showNeighbour(event.key === 'ArrowDown' ? 1 : -1, id)
-  else if (event.key === 'Backspace' || event.key === 'Delete') askToDelete(id)
-  else return
-  event.preventDefault()
-  event.stopPropagation()
-}
-
-interface ItemProps {
-  readonly entry: Entry
-  readonly isShown: boolean
-  /** Tab stops once in the list; the arrows move within it. */
-  readonly isTabStop: boolean
-}
-
-const Item = memo(({ entry, isShown, isTabStop }: ItemProps) => {
-  const button = useRef<HTMLButtonElement>(null)
-  useEffect(() => {
-    if (!isShown) return
-    if (document.activeElement?.closest('.sidebar-list')) button.current?.focus()
-    button.current?.scrollIntoView({ block: 'nearest' })
-  }, [isShown])
+function Heading({ group: { key, name, isPastes, isFolded, watched, open, entries } }: { group: Group }) {
   return (
-    <button
-      ref={button}
-      type="button"
-      className="sidebar-item"
-      aria-current={isShown}
-      tabIndex={isTabStop ? 0 : -1}
-      onClick={() => show(entry.id)}
-      onKeyDown={(event) => onKey(event, entry.id)}
-      onContextMenu={(event) => {
-        event.preventDefault()
-        void showMenuFor(entry)
-      }}
-    >
-      <span className="row">
-        <span className="grow truncate" title={entry.title}>
-          {entry.title}
+    <div className="row group-heading">
+      <h2 className="grow">
+        <button
+          type="button"
+          className="row"
+          aria-expanded={!isFolded}
+          title={isPastes ? undefined : key}
+          onClick={() => setFolded(key, !isFolded)}
+        >
+          <ChevronRight size={12} />
+          <span className="truncate">{name}</span>
+          {isFolded && entries.some(({ ending }) => !ending) && <StatusIcon status="running" />}
+        </button>
+      </h2>
+      {open > 0 && (
+        <span className="open-count" title={`${count(open, 'finding')} still open in its commits`}>
+          {open} open
         </span>
-        <time className="label">{clock.format(entry.startedAt)}</time>
-      </span>
-      <span className="row small muted">
-        {entry.ending ? (
-          <span className="dot" data-tone={entry.tone} />
-        ) : (
-          <StatusIcon status={entry.isQueued ? 'waiting' : entry.isPaused ? 'paused' : 'running'} />
-        )}
-        <span className="truncate">{entry.word}</span>
-      </span>
-    </button>
+      )}
+      {watched && (
+        <IconButton
+          icon={Eye}
+          label={`Stop watching ${name}`}
+          onClick={() => ask(host.unwatchRepository({ root: key }))}
+        />
+      )}
+    </div>
   )
-}, isEqual)
+}
+
+function Reviews({ group, shown }: { group: Group; shown: string | null }) {
+  const { name, watched, waiting, entries, hasOlder } = group
+  const tabStop = entries.find(({ id }) => id === shown) ?? entries[0]
+  return (
+    <>
+      {watched && (
+        <p className="group-note small muted" role="status">
+          {watched.obstacle ?? (watched.commits.length === 0 && 'Your next commit will be reviewed.')}
+        </p>
+      )}
+      <ul>
+        {waiting.map(({ id, subject }) => (
+          <li key={id} className="review-row">
+            <div className="sidebar-item">
+              <span className="review-title truncate" title={subject}>
+                {id.slice(0, 7)} {subject}
+              </span>
+              <span className="row small muted">
+                <StatusIcon status="waiting" /> Waiting
+              </span>
+            </div>
+          </li>
+        ))}
+        {entries.map((entry) => (
+          <ReviewRow key={entry.id} entry={entry} isShown={entry.id === shown} isTabStop={entry === tabStop} />
+        ))}
+      </ul>
+      {hasOlder && (
+        <button
+          type="button"
+          className="sidebar-item show-older small muted"
+          aria-label={`Show older reviews of ${name}`}
+          onClick={() => showOlder(group)}
+        >
+          Show older
+        </button>
+      )}
+    </>
+  )
+}
 
 export function HistoryList() {
-  const listing = useHistory((state) => state.listing)
-  const held = useApp((state) => state.reviews)
+  const view = useHistory()
+  const reviews = useApp((state) => state.reviews)
   const shown = useApp((state) => (state.panel ? null : state.shown))
-  const isSearch = Boolean(listing?.search.trim())
-  const entries = entriesOf(listing?.reviews ?? [], held, isSearch)
-  const tabStop = entries.find(({ id }) => id === shown) ?? entries[0]
-  const now = new Date()
-  const days = Object.entries(groupBy(entries, ({ startedAt }) => dayOf(startedAt, now)))
+  const groups = groupsOf(view, { reviews, shown }, useWatched().repositories)
+  const { listing } = view
   return (
     <div className="sidebar-list" aria-busy={!listing}>
       {listing?.notice && (
@@ -79,22 +97,15 @@ export function HistoryList() {
           {listing.notice}
         </p>
       )}
-      {days.map(([day, entries]) => (
-        <div key={day}>
-          <h2 className="label">{day}</h2>
-          {entries.map((entry) => (
-            <Item key={entry.id} entry={entry} isShown={entry.id === shown} isTabStop={entry === tabStop} />
-          ))}
-        </div>
+      {groups.map((group) => (
+        <section key={group.key} aria-label={group.isPastes ? group.name : `Reviews of ${group.name}`}>
+          <Heading group={group} />
+          {!group.isFolded && <Reviews group={group} shown={shown} />}
+        </section>
       ))}
-      {listing?.hasMore && (
-        <button type="button" className="sidebar-item small muted" onClick={showOlder}>
-          Show older reviews
-        </button>
-      )}
-      {listing && entries.length === 0 && (
+      {listing && groups.length === 0 && (
         <p className="small muted" role="status">
-          {isSearch ? 'No review has those words.' : 'Your reviews will be kept here.'}
+          {listing.search.trim() ? 'No review has those words.' : 'Your reviews will be kept here.'}
         </p>
       )}
     </div>

@@ -5,19 +5,18 @@ import { newReview } from '../app/actions'
 import { useCommand } from '../app/commands'
 import { isMac, shortcut } from '../app/host'
 import { useApp } from '../app/store'
-import { askToDelete, askToResume, searchHistory, showNeighbour } from './actions'
+import { askTo, askToResume, searchHistory, showNeighbour } from './actions'
 import { Confirmation } from './Confirmation'
 import { HistoryList } from './HistoryList'
 import { SidebarFooter } from './SidebarFooter'
 import { useHistory } from './store'
-import { WatchedList } from './WatchedList'
 import './sidebar.css'
 
 function onSearchKey(event: KeyboardEvent): void {
   if (event.key !== 'ArrowDown' && event.key !== 'Enter') return
   if (event.nativeEvent.isComposing) return
   event.preventDefault()
-  document.querySelector<HTMLElement>('.sidebar-list button')?.focus()
+  document.querySelector<HTMLElement>('.review-row button')?.focus()
   showNeighbour(1, null)
 }
 
@@ -52,7 +51,8 @@ export function Sidebar() {
   const hasReviews = useHistory(({ listing }) => Boolean(shown || listing?.reviews.length))
   useCommand('next-review', () => showNeighbour(1), hasReviews)
   useCommand('previous-review', () => showNeighbour(-1), hasReviews)
-  useCommand('delete-review', () => shown && askToDelete(shown), Boolean(shown))
+  useCommand('delete-review', () => shown && askTo('delete', shown), Boolean(shown))
+  useCommand('rename-review', () => shown && askTo('rename', shown), Boolean(shown))
   useCommand('resume-review', () => shown && askToResume(shown), isResumable)
   return (
     <nav className="sidebar" aria-label="Reviews">
@@ -67,7 +67,6 @@ export function Sidebar() {
           </kbd>
         </span>
       </button>
-      <WatchedList />
       <SearchField />
       <HistoryList />
       <SidebarFooter />

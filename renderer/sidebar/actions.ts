@@ -2,23 +2,33 @@ import { summaryOf } from '../../shared/history'
 import { ask, setPaused, show, showProblem } from '../app/actions'
 import { host } from '../app/host'
 import { useApp } from '../app/store'
-import { type Entry, entriesOf } from './entries'
+import type { Entry } from './entries'
+import { type Group, groupsOf, PAGE } from './groups'
 import { forgetReview, loadReview, refreshHistory } from './mirror'
-import { PAGE, useHistory } from './store'
+import { FOLDED, useHistory } from './store'
+import { useWatched } from './watching'
 
-function entries(): Entry[] {
-  const { listing } = useHistory.getState()
-  return entriesOf(listing?.reviews ?? [], useApp.getState().reviews, Boolean(listing?.search.trim()))
-}
+/** As they stand on the screen. */
+const entries = (): Entry[] =>
+  groupsOf(useHistory.getState(), useApp.getState(), useWatched.getState().repositories).flatMap((group) =>
+    group.isFolded ? [] : group.entries,
+  )
 
 export function searchHistory(search: string): void {
-  useHistory.setState({ search, limit: PAGE })
+  useHistory.setState({ search, lengths: {} })
   void refreshHistory()
 }
 
-export function showOlder(): void {
-  useHistory.setState(({ limit }) => ({ limit: limit + PAGE }))
+export function showOlder({ key, entries }: Group): void {
+  useHistory.setState(({ lengths }) => ({ lengths: { ...lengths, [key]: entries.length + PAGE } }))
   void refreshHistory()
+}
+
+export function setFolded(key: string, isFolded: boolean): void {
+  const others = useHistory.getState().folded.filter((other) => other !== key)
+  const folded = isFolded ? [...others, key] : others
+  useHistory.setState(({ lengths: { [key]: _, ...lengths } }) => ({ folded, lengths }))
+  localStorage.setItem(FOLDED, folded.join('\0'))
 }
 
 /** Down the list for 1 and up for -1. From a review that is not in it, or none, either leads to the first. */
@@ -44,10 +54,10 @@ export async function resumeReview(review: string): Promise<void> {
   await ask(host.resumeReview({ review }))
 }
 
-export function askToDelete(id: string): void {
+export function askTo(kind: 'delete' | 'rename', id: string): void {
   const held = useApp.getState().reviews[id]
   const title = (held ? summaryOf(held) : entries().find((entry) => entry.id === id))?.title
-  if (title !== undefined) useHistory.setState({ confirming: { kind: 'delete', id, title } })
+  if (title !== undefined) useHistory.setState({ confirming: { kind, id, title } })
 }
 
 export async function deleteReview(id: string): Promise<void> {
@@ -69,6 +79,7 @@ export async function showMenuFor({ id, ending, canResume, isElsewhere, isQueued
       ending
         ? { id: 'resume', label: 'Resume', enabled: canResume }
         : { id: 'stop', label: 'Stop', enabled: !isElsewhere },
+      { id: 'rename', label: 'Rename…', enabled: !isElsewhere },
       { id: 'delete', label: 'Delete…', enabled: Boolean(ending) || !isElsewhere },
     ]),
   )
@@ -76,5 +87,5 @@ export async function showMenuFor({ id, ending, canResume, isElsewhere, isQueued
   else if (choice === 'resume') await askToResume(id)
   else if (choice === 'pause') await setPaused(id, !isPaused)
   else if (choice === 'stop') await ask(host.stopReview({ review: id }))
-  else if (choice === 'delete') askToDelete(id)
+  else if (choice === 'delete' || choice === 'rename') askTo(choice, id)
 }

@@ -4,7 +4,10 @@ import type { Reviews } from '../app/store'
 import { outcomeOf } from '../review/wording'
 import type { Mark } from '../ui/tone'
 
-export interface Entry extends ListedReview, Mark {}
+export interface Entry extends ListedReview, Mark {
+  /** For a watched commit: how many of its findings still stand. */
+  readonly open?: number
+}
 
 /** The listed reviews, brought up to date by those that the window holds; newest first. */
 export function entriesOf(listed: readonly ListedReview[], held: Reviews, isSearch: boolean): Entry[] {
@@ -17,7 +20,7 @@ export function entriesOf(listed: readonly ListedReview[], held: Reviews, isSear
   return [...fresh, ...listed].map((review) => entryOf(review, held)).sort((a, b) => b.startedAt - a.startedAt)
 }
 
-function entryOf(listed: ListedReview, held: Reviews): Entry {
+export function entryOf(listed: ListedReview, held: Reviews): Entry {
   const state = held[listed.id]
   const isCurrent = state && state.sequence >= listed.sequence + (listed.ending && !state.ending ? 1 : 0)
   const review = isCurrent ? { ...listed, ...summaryOf(state) } : listed
@@ -29,13 +32,12 @@ function entryOf(listed: ListedReview, held: Reviews): Entry {
   return { ...review, ...(isCurrent ? outcomeOf(state) : { word: 'Running', tone: 'accent' }) }
 }
 
-const THIS_YEAR = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short' })
-const OTHER_YEAR = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
+const TODAY = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
+const THIS_YEAR = new Intl.DateTimeFormat(undefined, { day: 'numeric', month: 'short' })
+const OTHER_YEAR = new Intl.DateTimeFormat(undefined, { month: 'short', year: 'numeric' })
 
-export function dayOf(at: number, now: Date): string {
+export function whenOf(at: number, now: Date): string {
   const date = new Date(at)
-  const yesterday = new Date(now.getFullYear(), now.getMonth(), now.getDate() - 1)
-  if (date.toDateString() === now.toDateString()) return 'Today'
-  if (date.toDateString() === yesterday.toDateString()) return 'Yesterday'
+  if (date.toDateString() === now.toDateString()) return TODAY.format(date)
   return (date.getFullYear() === now.getFullYear() ? THIS_YEAR : OTHER_YEAR).format(date)
 }

@@ -5,7 +5,9 @@ import { fold } from '../../shared/fold'
 import type { ReviewState } from '../../shared/state'
 import { host } from '../app/host'
 import { foldReviews, type Reviews, useApp } from '../app/store'
+import { PAGE } from './groups'
 import { useHistory } from './store'
+import { useWatched } from './watching'
 
 /** A command that runs a review by itself sends no events, so its progress is fetched. */
 const POLL_MS = 1500
@@ -52,8 +54,10 @@ let poll: ReturnType<typeof setTimeout> | undefined
 
 export async function refreshHistory(): Promise<void> {
   const asked = ++lastAsked
-  const { search, limit } = useHistory.getState()
-  const result = await host.reviews({ search, limit })
+  const { search, lengths } = useHistory.getState()
+  // One more than is shown tells whether a group has older reviews.
+  const limit = Math.max(PAGE, ...Object.values(lengths)) + 1
+  const result = await host.reviews({ search, limit, byProject: true })
   if (asked !== lastAsked) return
   const listing = result.ok ? result.value : { reviews: [], hasMore: false, notice: result.failure.message }
   useHistory.setState({ listing: { ...listing, search } })
@@ -75,7 +79,7 @@ function takeEvents(all: readonly ReviewEvent[]): void {
   const held = useApp.getState().reviews
   const known = events.filter(({ review }) => review in held || begun.has(review))
   if (known.length > 0) useApp.setState({ reviews: foldReviews(held, known) })
-  if (events.some(({ type }) => type === 'ended' || type === 'resumed' || type === 'rated')) void refreshHistory()
+  if (events.some(({ type }) => ['ended', 'resumed', 'rated', 'renamed'].includes(type))) void refreshHistory()
 }
 
 /** Keeps the window's reviews in step with the host's, and brings a reloaded window back to the one that it showed. */
@@ -86,6 +90,8 @@ export async function mirrorReviews(): Promise<void> {
     batched(0, (messages: (readonly ReviewEvent[])[]) => takeEvents(messages.flat())),
   )
   window.addEventListener('focus', refreshHistory)
+  host.on('watched', (repositories) => useWatched.setState({ repositories }))
+  void host.watched().then((result) => result.ok && useWatched.setState({ repositories: result.value }))
   const before = sessionStorage.getItem(SHOWN)
   useApp.subscribe(({ shown, reviews }, previous) => {
     if (shown === previous.shown) return

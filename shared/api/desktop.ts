@@ -9,7 +9,7 @@ export type Panel = 'models' | 'settings' | 'diagnostics'
 export type Command =
   | `show-${Panel}`
   | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'coverage' | 'activity'}`
-  | `${'new' | 'start' | 'stop' | 'pause' | 'resume' | 'delete' | 'next' | 'previous'}-review`
+  | `${'new' | 'start' | 'stop' | 'pause' | 'resume' | 'rename' | 'delete' | 'next' | 'previous'}-review`
   | `open-${'file' | 'repository' | 'model'}`
   | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open'}-finding`
   | `${'accept' | 'reject'}-edit`

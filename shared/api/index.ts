@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import type { Failure } from '../errors'
 import { DESKTOP_METHODS, type DesktopPushes } from './desktop'
+import { DRAFT_METHODS } from './drafts'
 import { ENDPOINT_METHODS } from './endpoint'
 import { HISTORY_METHODS, type HistoryPushes } from './history'
 import { INPUT_METHODS, type InputPushes, type Opened } from './inputs'
@@ -11,6 +12,7 @@ import { WATCHING_METHODS, type WatchingPushes } from './watching'
 /** Everything that the page can ask of its host: what each method gives, and what it takes. */
 export const METHODS = {
   ...INPUT_METHODS,
+  ...DRAFT_METHODS,
   ...HISTORY_METHODS,
   ...TRIAGE_METHODS,
   ...MODEL_METHODS,

@@ -49,6 +49,7 @@ export interface GrantedFolder {
 
 /** Files and folders that the user chose, and the folder that holds them. */
 export interface Selection extends GrantedFolder {
+  /** From that folder. */
   readonly names: readonly string[]
   /** For a single text file, to show in the editor. */
   readonly file: OpenedFile | null
@@ -107,6 +108,10 @@ export const INPUT_METHODS = {
   pickInputs: method<Opened | null>().takes(z.enum(['files', 'repository'])),
   /** The paths that a paste consists of, if the user agrees in a dialog of the host's own. Null otherwise. */
   openPastedPaths: method<Opened | null>().takes(z.object({ text: z.string() })),
+  /** Two selections as one. */
+  joinSelections: method<Opened>().takes(z.tuple([Grant, Grant])),
+  /** A selection without the item at that place among its names. Null if that was the last. */
+  removeFromSelection: method<Opened | null>().takes(z.object({ grant: Grant, index: z.int().nonnegative() })),
   /** What an earlier review read, as it is now. For a paste, that is the revised code. */
   reopenInputs: method<Opened>().takes(OneReview),
 }

@@ -61,7 +61,10 @@ test('a review outlives a reload, Stop keeps what was found, and the next in the
   await expect(region(window, 'Verifying')).toContainText(TITLE)
   await expect(item(window, 'second.py')).toContainText('Queued')
 
+  const stop = await button(window, 'Stop').boundingBox()
   await button(window, 'Stop').click()
+  const edit = await button(window, 'Edit and review again').boundingBox()
+  expect(edit.x + edit.width).toBeLessThan(stop.x)
   await expect(item(window, 'total.py')).toContainText('Stopped')
   await expect(region(window, 'Unverified')).toContainText(TITLE)
   letSkepticsVote()

@@ -41,7 +41,7 @@ test('a commit in a watched repository shows up reviewed, and a later one mends 
     }
   })
   const told = () => app.evaluate(() => globalThis.told)
-  const commits = region(window, 'Commits of project')
+  const commits = region(window, 'Reviews of project')
   await willPick(app, root)
   await menu(app, 'open-repository')
   await button(window, 'Watch this repository').click()
@@ -76,7 +76,8 @@ test('a commit in a watched repository shows up reviewed, and a later one mends 
     expect(await once(terminal, 'exit')).toEqual([0, null])
 
     await button(window, 'Stop watching project').click()
-    await expect(commits).toBeHidden()
+    await expect(button(window, 'Stop watching project')).toBeHidden()
+    await expect(commits.getByRole('listitem')).toHaveCount(2)
   } finally {
     terminal.kill()
     remove()

@@ -4,6 +4,7 @@ import type { ReviewService } from '../service'
 import type { Watcher } from '../watching/watcher'
 import type { Desktop } from './desktop'
 import { diagnosticsHandlers } from './diagnostics'
+import { draftHandlers } from './drafts'
 import { endpointHandlers } from './endpoint'
 import { historyHandlers } from './history'
 import { inputHandlers } from './input-handlers'
@@ -22,6 +23,7 @@ export const createHandlers = (
   watcher: Watcher,
 ): Handlers => ({
   ...inputHandlers(service, desktop, inputs),
+  ...draftHandlers(inputs),
   ...historyHandlers(service),
   ...watchingHandlers(watcher, desktop, inputs),
   ...triageHandlers(service, desktop),

@@ -52,6 +52,8 @@ export function inputHandlers(service: ReviewService, desktop: Desktop, inputs: 
       const agreed = await desktop.confirm('Open this for review?', paths.join('\n'))
       return agreed ? inputs.open(paths) : null
     },
+    joinSelections: (grants) => inputs.join(grants),
+    removeFromSelection: ({ grant, index }) => inputs.remove(grant, index),
     reopenInputs: async ({ review }) => inputs.reopen(await service.open(review)),
   } satisfies Partial<Handlers>
 }

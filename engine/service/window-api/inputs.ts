@@ -1,5 +1,6 @@
 import { readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, relative, resolve, sep } from 'node:path'
+import { uniq } from 'es-toolkit'
 import type { ModelLibrary } from '../../../models/library/library'
 import { describeRepository, type RepositorySummary } from '../../../platform/git/repository'
 import type { GrantedFolder, Opened, OpenedFile, PageRequest, Selection } from '../../../shared/api/inputs'
@@ -115,6 +116,30 @@ export class Inputs {
     return { ...opened, target: null, project: project ?? opened.project }
   }
 
+  join(grants: readonly string[]): Promise<Opened> {
+    const paths = uniq(grants.flatMap((grant) => this.pathsOf(grant)))
+    return this.#choose(paths, folderAround(paths))
+  }
+
+  async remove(grant: string, index: number): Promise<Opened | null> {
+    const paths = this.pathsOf(grant).filter((_, at) => at !== index)
+    return paths.length > 0 ? this.#choose(paths, folderAround(paths)) : null
+  }
+
+  pathsOf(selection: string): string[] {
+    return this.#selections.redeem(selection).paths
+  }
+
+  folderOf(project: string): string {
+    return this.#projects.redeem(project)
+  }
+
+  /** Only for what `pathsOf` and `folderOf` once gave, and the host itself has kept. */
+  async grantAgain(paths: string[], project: string | null) {
+    const opened = paths.length > 0 ? await this.#choose(paths, folderAround(paths)) : null
+    return { selection: opened?.selection ?? null, project: project ? this.#grantFolder(project) : null }
+  }
+
   /** The test command in it has not been confirmed yet. */
   requestOf({ input: asked, project, testCommand: command, ...settings }: PageRequest): ReviewRequest {
     const root = project === undefined ? undefined : this.#projects.redeem(project)
@@ -164,7 +189,7 @@ export class Inputs {
   ): Selection {
     const onlyFolder = isFolder ? paths[0] : undefined
     const grant = this.#selections.give({ paths, folder, onlyFolder, isRepository: repository !== null, repositoryTop })
-    return { grant, folder, names: paths.map((path) => basename(path)), file, repository }
+    return { grant, folder, names: paths.map((path) => relative(folder, path) || path), file, repository }
   }
 
   #grantFolder(folder: string): GrantedFolder {
