@@ -27,7 +27,7 @@ export const modelCommand = (name: string) =>
 
 export type ModelFlags = ReturnType<ReturnType<typeof modelCommand>['opts']>
 
-/** For a command that is about the model itself. */
+/** For a command that can do nothing without a model. */
 export function refuseNoModel({ model }: ModelFlags): void {
-  if (model === NO_MODEL) throw new CrosscheckError('usage', `"${NO_MODEL}" is no model. Name one to check.`)
+  if (model === NO_MODEL) throw new CrosscheckError('usage', `"${NO_MODEL}" is no model, and this command needs one.`)
 }
