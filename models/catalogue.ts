@@ -15,7 +15,15 @@ export interface CatalogueEntry {
   readonly bytes: number
   /** The least memory that a Mac needs for it. */
   readonly memoryGb: number
-  /** Published or estimated: docs/models.md gives each figure's source. */
+  /**
+   * Published or estimated, for a Max chip. "The blog" is huggingface/blog pull request 3531, whose Mac is taken for one.
+   * - M2.7: reading is a guess. Writing is fitted to 37 and 43, published for two quants of M2.5 on an M4 Max.
+   * - Qwen3.8 27B: reading is its predecessor's, with MLX. Writing is the blog's for Q4. For Q3 and Q6 it is that of
+   *   an XL quant on an M4 Max (llama.cpp issue 27525).
+   * - Qwen3.6 35B-A3B: reading is published for MLX on an M4 Max. Writing is Qwen3.5 35B-A3B's, in the blog.
+   * - Ornith 9B: estimated from Llama 3.1 8B on an M1 Max, at 500 and 46 (brand-o/normiebench).
+   * - Qwen3.5 4B: reading is estimated from its size. Writing is the blog's.
+   */
   readonly speed: Speed
   readonly licence: Licence
   readonly settings: LoadSettings

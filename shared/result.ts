@@ -30,6 +30,7 @@ export const ResultFinding = z.object({
   removed: z.boolean(),
   description: z.string(),
   suggestion: z.string(),
+  /** `rule` is an analyser's certain finding, `none` a nit, and `restored` the user's decision. */
   verification: z.enum(['upheld', 'downgraded', 'unverified', 'rule', 'none', 'refuted', 'restored']),
   fixed: z.boolean(),
   pass: z.int(),
@@ -73,9 +74,11 @@ export const ReviewResult = z.object({
     blockers: z.int(),
     suggestions: z.int(),
     total: z.int(),
+    /** Drops and downgrades. */
     refuted: z.int(),
     verify_failed: z.int(),
   }),
+  /** The final text. Null for several files, a diff, a notebook, PDF or Word. */
   code: z.string().nullable(),
   patch: z.string(),
   critique_history: z.array(
@@ -97,6 +100,7 @@ export const ReviewResult = z.object({
   /** "once the 2 fixes are applied", while the confidence rests on fixes that the files do not hold. */
   confidence_condition: z.string().nullable().default(null),
   evidence: z.array(z.string()),
+  /** Three or more passes were asked for, and the confidence is still below `high`. */
   escalate: z.boolean(),
   handoff: z.string().nullable(),
   assumed_intent: z.string().nullable(),
@@ -109,6 +113,7 @@ export const ReviewResult = z.object({
       read: z.array(LineRange),
       unread: z.array(LineRange),
       removed_lines: z.object({ read: z.int(), unread: z.int() }),
+      /** How many of the unread lines some reviewers did finish. */
       partly_read: z.int().optional(),
     }),
   ),

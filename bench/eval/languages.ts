@@ -66,6 +66,12 @@ function filesOf(repository: string) {
   }
 }
 
+/**
+ * The figures in docs/inputs.md are from rack/rack, guzzle/guzzle, square/okio, serilog/serilog, gin-gonic/gin,
+ * sharkdp/hyperfine, ninja-build/ninja, redis/hiredis, google/gson, pallets/flask, dockersamples/example-voting-app,
+ * miniflux/v2, pmndrs/zustand, expressjs/express, pgpartman/pg_partman, acmesh-official/acme.sh and
+ * Ranchero-Software/NetNewsWire. Tune on none of them.
+ */
 export async function scoreLanguages(repositories: readonly string[], { lines, each }: Sampling) {
   const byLanguage = groupBy(repositories.flatMap(filesOf), ({ path }) =>
     familyOf(languageOfPath(`file${extname(path)}`)),

@@ -53,7 +53,15 @@ interface NoiseFlags {
   readonly list?: number | true
 }
 
-/** What a review of each folder with no model raises. Nits do not count: a review of that size sets them aside. */
+/**
+ * What a review of each folder with no model raises. Nits do not count: a review of that size sets them aside.
+ *
+ * The figures in docs/quality.md are from the Python, JavaScript, TypeScript and Swift files, tests included, and the
+ * Xcode settings of these projects. A doubtful finding is labelled as not worth raising.
+ * - Swift: mssun/passforios 53ae642, kiwix/kiwix-apple 973f26d2, MonitorControl/MonitorControl f16d90f
+ * - Python: babybuddy/babybuddy fa8bf4cd, motioneye-project/motioneye 505e250f, bookwyrm-social/bookwyrm db40a61c9
+ * - TypeScript: stonith404/pingvin-share 4f9a502e, pawelmalak/flame 3e03c25, mifi/lossless-cut e1f43486
+ */
 export async function scoreNoise(folders: readonly string[], { labels, list }: NoiseFlags, signal: AbortSignal) {
   const labelled = labels ? await readJsonLines(labels, Label) : []
   const worth = new Map(labelled.map((label) => [keyOf(label), label.worth]))

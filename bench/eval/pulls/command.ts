@@ -18,6 +18,12 @@ const SIDES = ['crosscheck', 'one-agent'] as const
 /** The judge reads a whole change with all of its rules. */
 const JUDGE_CONTEXT = 131_072
 
+/**
+ * In docs/quality.md, the ten pull requests used in tuning are cline 1808, 5524 and 5955, gemini-cli 5793 and 8797,
+ * gofr 1617 and 1696, browser-use 857, ollama 8938 and ragflow 6691. The six others are gemini-cli 4163, 4828 and 8154,
+ * browser-use 3172, gofr 1395 and svelte 16232. Crosscheck ran at `standard` effort with a context of 32,768 tokens, and
+ * the one agent with 131,072. Its count of conversations leaves out judging and rating.
+ */
 export const pullsCommand = modelCommand('pulls')
   .description("real pull requests, reviewed by Crosscheck and by one agent, against the benchmark's comments")
   .argument('<folder>', "in AACR-Bench's format")
