@@ -16,7 +16,9 @@ export interface Coverage {
   partly_read?: number
 }
 
-export function coverageOf({ plan, pieces, piecesRead, piecesPartlyRead, leftOut }: ReviewState): Coverage[] {
+type Reading = Pick<ReviewState, 'plan' | 'pieces' | 'piecesRead' | 'piecesPartlyRead' | 'leftOut'>
+
+export function coverageOf({ plan, pieces, piecesRead, piecesPartlyRead, leftOut }: Reading): Coverage[] {
   const nothing = (path: string): Coverage => ({ path, read: [], unread: [], removed_lines: { read: 0, unread: 0 } })
   const byPath = new Map(plan?.files.map(({ path }) => [path, nothing(path)]))
   const wasRead = new Set(piecesRead)

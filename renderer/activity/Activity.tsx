@@ -1,5 +1,6 @@
 import { Activity as Pulse } from 'lucide-react'
 import type { ReviewState } from '../../shared/state'
+import { WhatWasRead } from '../coverage/WhatWasRead'
 import { Empty, Section } from '../ui/layout'
 import { Paged } from '../ui/Paged'
 import { Call, isOver } from './Call'
@@ -8,8 +9,8 @@ import { ModelFacts } from './ModelFacts'
 import { AtWork, ReviewerSummaries } from './Reviewers'
 
 export function Activity({ review }: { review: ReviewState }) {
-  const { model, passes, ending, request, assumedIntent, testRuns } = review
-  if (!model && !testRuns.length) {
+  const { model, passes, ending, request, assumedIntent } = review
+  if (!review.plan) {
     return (
       <Empty icon={Pulse} title="No model calls">
         Each call appears here as it runs, with what the model writes.
@@ -21,6 +22,7 @@ export function Activity({ review }: { review: ReviewState }) {
   return (
     <div className="document">
       {model && <ModelFacts model={model} review={review} />}
+      <WhatWasRead review={review} />
       <AtWork review={review} />
       {intent && (
         <Section title={request?.task ? 'Task' : 'Assumed intent'}>

@@ -59,12 +59,13 @@ export function AtWork({ review }: { review: ReviewState }) {
   )
 }
 
-/** Beside the code while no finding is selected: who is at work, and what the reviewers have said. */
+/** Under the board: who is at work, and what the reviewers have said. */
 export function Reviewers({ review }: { review: ReviewState }) {
   const isAtWork = !review.ending && !Object.values(review.calls).every(isOver)
   const heard = review.passes.filter(({ reviews }) => reviews.length)
   return (
-    <div className="document">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+    <div className="document" tabIndex={0}>
       <AtWork review={review} />
       {review.assumedIntent && (
         <Section title="Assumed intent">

@@ -18,6 +18,7 @@ const CALLERS = new Map<string, Caller>([
   ['judge', { name: 'Judge', role: 'Which version is right?' }],
   ['recheck', { name: 'Recheck', role: 'Did the edit fix it?' }],
   ['blame', { name: 'Recheck', role: 'Did an edit cause it?' }],
+  ['answerer', { name: 'Answerer', role: 'Answers your question' }],
   ['rater', { name: 'Rater', role: 'Rates the final code' }],
 ])
 

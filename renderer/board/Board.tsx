@@ -1,10 +1,10 @@
 import { Inbox } from 'lucide-react'
-import { type KeyboardEvent, memo, type RefObject } from 'react'
+import { type KeyboardEvent, memo, useRef } from 'react'
 import type { Comparison } from '../../shared/api/triage'
 import type { Finding } from '../../shared/finding'
 import type { Plan } from '../../shared/source'
 import type { EditMark } from '../finding/marks'
-import { whereIs } from '../finding/place'
+import { shortPlace } from '../finding/place'
 import { Empty } from '../ui/layout'
 import { BoardColumn, EarlierColumn } from './BoardColumn'
 import { Card } from './Card'
@@ -13,7 +13,6 @@ import { useCardMotion } from './use-card-motion'
 
 /** Nothing here changes with a token, so the board rests while a model writes. */
 interface BoardProps {
-  readonly ref: RefObject<HTMLElement | null>
   readonly columns: readonly Column[]
   readonly plan: Plan | null
   readonly hasEnded: boolean
@@ -21,53 +20,48 @@ interface BoardProps {
   readonly whyEmpty: string
   readonly editMarks: ReadonlyMap<string, EditMark>
   readonly comparison: Comparison | null
-  readonly selected: string | null
-  readonly onSelect: (finding: string | null, by?: 'keyboard' | 'menu') => void
+  readonly onOpen: (finding: string) => void
 }
 
 /** Up and down stay in the order of reading; left and right go to the top of the next column. */
-function neighbour(columns: readonly Column[], from: string, key: string): Finding | undefined {
-  const filled = columns.map(({ cards, nits }) => [...cards, ...nits]).filter((column) => column.length)
-  const isFrom = ({ id }: Finding) => id === from
+function moveFocus(event: KeyboardEvent<HTMLElement>): void {
+  const { key, target, currentTarget } = event
+  if (!key.startsWith('Arrow') || event.metaKey || event.ctrlKey || event.altKey) return
+  const columns = [...currentTarget.children]
+    .map((column) => [...column.querySelectorAll<HTMLElement>('[data-finding]')])
+    .filter((cards) => cards.length)
+  const isFrom = (card: HTMLElement) => card === target
+  const at = columns.findIndex((cards) => cards.some(isFrom))
+  if (at < 0) return
+  event.preventDefault()
   const step = key === 'ArrowUp' || key === 'ArrowLeft' ? -1 : 1
-  if (key === 'ArrowUp' || key === 'ArrowDown') return filled.flat()[filled.flat().findIndex(isFrom) + step]
-  return filled[filled.findIndex((column) => column.some(isFrom)) + step]?.[0]
+  const cards = columns.flat()
+  const next =
+    key === 'ArrowUp' || key === 'ArrowDown' ? cards[cards.findIndex(isFrom) + step] : columns[at + step]?.[0]
+  next?.focus()
 }
 
 export const Board = memo((props: BoardProps) => {
-  const { ref, columns, plan, hasEnded, editMarks, comparison, selected, onSelect } = props
+  const { columns, plan, hasEnded, editMarks, comparison, onOpen } = props
+  const ref = useRef<HTMLElement>(null)
   useCardMotion(ref, columns.map(({ cards, nits }) => [...cards, ...nits].map(({ id }) => id)).join('|'))
 
-  function onKeyDown(event: KeyboardEvent) {
-    const from = event.target instanceof HTMLElement && event.target.dataset.finding
-    if (!from || !event.key.startsWith('Arrow') || event.metaKey || event.ctrlKey || event.altKey) return
-    event.preventDefault()
-    const next = neighbour(columns, from, event.key)
-    if (next) onSelect(next.id, 'keyboard')
-  }
-
-  function cardFor(finding: Finding) {
-    const { id, lines } = finding
-    const file = plan?.files.find(({ path }) => path === finding.file)
-    const isPlain = plan?.files.length === 1 && !file?.cells && !file?.status
-    const name = finding.file.split('/').at(-1) ?? finding.file
-    return (
-      <Card
-        key={id}
-        finding={finding}
-        place={isPlain ? (lines ? `Line ${lines.line}` : 'No line') : whereIs({ file: name, lines }, file)}
-        edit={editMarks.get(id)}
-        since={comparison?.added.includes(id) ? 'New' : comparison?.stillThere.includes(id) ? 'Still there' : undefined}
-        isSelected={id === selected}
-        onSelect={onSelect}
-      />
-    )
-  }
+  const withName = plan?.files.length !== 1 || plan.files[0]?.status !== undefined
+  const cardFor = (finding: Finding) => (
+    <Card
+      key={finding.id}
+      finding={finding}
+      place={shortPlace(finding, plan, withName)}
+      edit={editMarks.get(finding.id)}
+      comparison={comparison}
+      onOpen={onOpen}
+    />
+  )
 
   return (
-    <section ref={ref} className="board" aria-label="Findings board" data-ended={hasEnded} onKeyDown={onKeyDown}>
+    <section ref={ref} className="board" aria-label="Findings board" data-ended={hasEnded} onKeyDown={moveFocus}>
       {columns.map((column) => (
-        <BoardColumn key={column.name} column={column} hasEnded={hasEnded} selected={selected} cardFor={cardFor} />
+        <BoardColumn key={column.name} column={column} hasEnded={hasEnded} cardFor={cardFor} />
       ))}
       {!columns.length && (
         <Empty icon={Inbox} title="No findings">

@@ -10,16 +10,11 @@ import { usePage } from '../ui/use-page'
 import type { Column } from './columns'
 
 interface CardsProps {
-  readonly selected: string | null
   readonly cardFor: (finding: Finding) => ReactNode
 }
 
-function Cards({ name, findings, selected, cardFor }: CardsProps & { name: string; findings: readonly Finding[] }) {
-  const [page, pager] = usePage(
-    findings,
-    name,
-    findings.findIndex(({ id }) => id === selected),
-  )
+function Cards({ name, findings, cardFor }: CardsProps & { name: string; findings: readonly Finding[] }) {
+  const [page, pager] = usePage(findings, name)
   return (
     <>
       {pager}
@@ -42,14 +37,13 @@ function Frame({ name, total, grow, children }: { name: string; total: number; g
 export function BoardColumn({ column, hasEnded, ...rest }: CardsProps & { column: Column; hasEnded: boolean }) {
   const { name, cards, nits } = column
   const [isOpen, setOpen] = useState(false)
-  const [revealed, setRevealed] = useState<string | null>(null)
-  if (rest.selected !== revealed && nits.some(({ id }) => id === rest.selected)) {
-    setRevealed(rest.selected)
-    setOpen(true)
-  }
   const Chevron = isOpen ? ChevronDown : ChevronRight
   return (
-    <Frame name={name} total={cards.length + nits.length} grow={hasEnded ? Math.min(3, cards.length || 1) : undefined}>
+    <Frame
+      name={name}
+      total={cards.length + nits.length}
+      grow={hasEnded ? Math.min(3, Math.ceil(cards.length / 4) || 1) : undefined}
+    >
       {cards.length > 0 && <Cards name={name} findings={cards} {...rest} />}
       {nits.length > 0 && (
         <button type="button" className="row small muted" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>

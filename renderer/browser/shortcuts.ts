@@ -8,12 +8,12 @@ const WITH_OPTION: Partial<Record<string, Command>> = {
   KeyP: 'pause-review',
   KeyM: 'show-models',
   Comma: 'show-settings',
-  Digit1: 'show-board',
-  Digit2: 'show-revision',
-  Digit3: 'show-passes',
-  Digit4: 'show-confidence',
-  Digit5: 'show-coverage',
-  Digit6: 'show-activity',
+  Digit1: 'show-findings',
+  Digit2: 'show-board',
+  Digit3: 'show-revision',
+  Digit4: 'show-passes',
+  Digit5: 'show-activity',
+  Digit6: 'show-confidence',
 }
 
 function commandOf({ key, code, metaKey, ctrlKey, altKey, shiftKey, target }: KeyboardEvent): Command | undefined {

@@ -4,8 +4,7 @@ import { useEffect, useRef, useState } from 'react'
 import type { SourceFile } from '../../shared/source'
 import { basics, highlight, readOnly } from './setup'
 
-/** An `excerpt` is inline, with hardly any context. */
-export type DiffLayout = 'inline' | 'split' | 'excerpt'
+export type DiffLayout = 'inline' | 'split'
 
 /** The default limit gives up on edits that lie far apart, and marks all that is between them. */
 const diffConfig = { scanLimit: 20_000, timeout: 40 }
@@ -35,7 +34,7 @@ export function DiffView({
 
   useEffect(() => {
     const parent = container.current ?? undefined
-    const collapseUnchanged = layout === 'excerpt' ? { margin: 1, minSize: 2 } : { margin: 3, minSize: 6 }
+    const collapseUnchanged = { margin: 3, minSize: 6 }
     // Wrapped lines can put two sides out of step, but a paragraph cannot be read unwrapped.
     const wrapping = layout !== 'split' || kind === 'prose' ? EditorView.lineWrapping : []
     const left = [basics(`${path} ${before}`), readOnly, wrapping]

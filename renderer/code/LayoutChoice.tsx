@@ -3,8 +3,8 @@ import { Segmented } from '../ui/Segmented'
 import type { DiffLayout } from './DiffView'
 
 const LAYOUTS = [
-  { value: 'split', word: 'Side by side' },
-  { value: 'inline', word: 'Inline' },
+  { value: 'inline', word: 'Unified' },
+  { value: 'split', word: 'Split' },
 ] as const
 
 const wide = window.matchMedia('(min-width: 1100px)')
@@ -14,13 +14,13 @@ const fitting = (): DiffLayout => (wide.matches ? 'split' : 'inline')
 export const useLayout = create(() => ({ layout: fitting(), isChosen: false }))
 wide.addEventListener('change', () => useLayout.setState((state) => (state.isChosen ? state : { layout: fitting() })))
 
-export function LayoutChoice() {
+export function LayoutChoice({ value }: { value?: DiffLayout }) {
   const { layout } = useLayout()
   return (
     <Segmented
       label="Layout"
       options={LAYOUTS}
-      value={layout}
+      value={value ?? layout}
       onChange={(layout) => useLayout.setState({ layout, isChosen: true })}
     />
   )

@@ -1,30 +1,32 @@
-import { upperFirst } from 'es-toolkit'
+import { ChevronRight, MessageSquare } from 'lucide-react'
+import { useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { create } from 'zustand'
 import { type Finding, otherPlacesOf } from '../../shared/finding'
-import { type ReviewState, verificationOf } from '../../shared/state'
-import { count, LOOKED_FOR } from '../../shared/words'
-import { reviewerName } from '../review/wording'
-import { anyEditFor } from '../revision/edits'
+import type { ReviewState } from '../../shared/state'
+import { count } from '../../shared/words'
+import { useCommand } from '../app/commands'
 import type { FindingAction } from '../triage/finding-actions'
 import { Badge } from '../ui/Badge'
 import { Button } from '../ui/Button'
 import { CodeSpans } from '../ui/CodeSpans'
-import { Section } from '../ui/layout'
-import { Notice } from '../ui/Notice'
-import { EditDetail } from './EditDetail'
-import { ANGLES, type EditMark, marksOf, TIERS } from './marks'
+import { useKeys } from '../ui/use-keys'
+import { useQuestions } from './asking'
+import { Conversation } from './Conversation'
+import { Evidence } from './Evidence'
+import { Fix } from './Fix'
+import { describeFate, describeVotes } from './fate'
+import { type EditMark, marksOf, TIERS } from './marks'
 import { fileOf, whereIs } from './place'
-import { Reproduction } from './Reproduction'
 import './finding.css'
 
-function reasonFor(finding: Finding): string | null {
-  const { standing, reports } = finding
-  if (standing.kind === 'aside') return standing.aside.reason
-  const rule = reports.find((report) => report.rule?.certain)?.rule
-  if (rule && verificationOf(finding) === 'rule') {
-    return `Found by the rule ${rule.id}. Its harm is certain, so no skeptic was asked.`
-  }
-  return 'verification' in standing && standing.verification.kind === 'unverified' ? standing.verification.reason : null
-}
+/** One choice for all findings, so that the evidence can be read down a list. */
+const useEvidence = create(() => ({ isOpen: false }))
+const toggleEvidence = () => useEvidence.setState(({ isOpen }) => ({ isOpen: !isOpen }))
+
+const MOST_PLACES_NAMED = 12
+/** These need no word beside their icon. */
+const MINOR = new Set(['copy-finding', 'open-finding'])
 
 interface FindingDetailProps {
   readonly review: ReviewState
@@ -34,112 +36,112 @@ interface FindingDetailProps {
 }
 
 export function FindingDetail({ review, finding, editMark, actions }: FindingDetailProps) {
+  const { isOpen } = useEvidence()
+  const [isAsking, setAsking] = useState(false)
+  const isAsked = useQuestions((questions) => questions[review.id]?.finding === finding.id)
+  const field = useRef<HTMLInputElement>(null)
+  const askButton = useRef<HTMLButtonElement>(null)
+  function startAsking() {
+    flushSync(() => setAsking(true))
+    field.current?.focus()
+  }
+  function stopAsking() {
+    setAsking(false)
+    askButton.current?.focus()
+  }
+  useKeys({ e: toggleEvidence, q: startAsking })
+  useCommand('ask-finding', startAsking)
+
   const place = whereIs(finding, fileOf(review, finding.file))
-  const reason = reasonFor(finding)
-  const otherPlaces = otherPlacesOf(finding)
+  const fate = describeFate(finding)
+  const others = otherPlacesOf(finding).map((report) => whereIs(report, fileOf(review, report.file)))
   return (
-    <article className="document" aria-label="Selected finding">
-      <header className="section">
-        <div className="row finding-marks">
-          {[TIERS[finding.tier], ...marksOf(finding, editMark)].map((mark) => (
-            <Badge key={mark.word} {...mark} />
-          ))}
-          <span className="grow truncate small muted" title={place}>
-            {place}
-          </span>
-        </div>
-        <h2 className="finding-title prose">
-          <CodeSpans text={finding.title} />
-        </h2>
+    <article className="note" aria-label="Selected finding">
+      <div className="note-part">
+        <header className="section">
+          <div className="row finding-marks">
+            {[TIERS[finding.tier], ...marksOf(finding, editMark)].map((mark) => (
+              <Badge key={mark.word} {...mark} />
+            ))}
+            <span className="label">{describeVotes(finding)}</span>
+            <span className="grow truncate label finding-place" title={place}>
+              {place.slice(finding.file.lastIndexOf('/') + 1)}
+            </span>
+          </div>
+          <h3 className="finding-title prose">
+            <CodeSpans text={finding.title} />
+          </h3>
+        </header>
         <p className="prose">
           <CodeSpans text={finding.description} />
         </p>
+        {fate && (
+          <p className="prose small muted">
+            <CodeSpans text={fate} />
+          </p>
+        )}
+        {!finding.lines && finding.quote && (
+          <figure className="section">
+            <figcaption className="label">
+              {finding.removed ? 'Removed by the change' : 'Quoted, but not located in the submitted code'}
+            </figcaption>
+            <pre className="snippet">{finding.quote}</pre>
+          </figure>
+        )}
+        {others.length > 0 && (
+          <p className="prose small muted">
+            Also at {count(others.length, 'other place')}: {others.slice(0, MOST_PLACES_NAMED).join(', ')}
+            {others.length > MOST_PLACES_NAMED && ', …'}
+          </p>
+        )}
+        {finding.alsoIn.length > 0 && (
+          <p className="prose small muted">The same code is also in {finding.alsoIn.join(', ')}</p>
+        )}
+        <Fix review={review} finding={finding} />
         <div className="row finding-actions">
           {actions
             .filter(({ enabled }) => enabled)
+            .sort((a, b) => Number(MINOR.has(a.command)) - Number(MINOR.has(b.command)))
             .map(({ command, label, key, icon, run }) => (
-              <Button key={command} icon={icon} aria-keyshortcuts={key} onClick={run}>
-                {label} <kbd aria-hidden>{key.toUpperCase()}</kbd>
+              <Button
+                key={command}
+                icon={icon}
+                variant={MINOR.has(command) ? 'quiet' : 'plain'}
+                title={`${label} (${key.toUpperCase()})`}
+                aria-label={label}
+                aria-keyshortcuts={key}
+                onClick={run}
+              >
+                {!MINOR.has(command) && label}
               </Button>
             ))}
+          <span className="grow" />
+          <Button
+            ref={askButton}
+            variant="quiet"
+            icon={MessageSquare}
+            title="Ask about it (Q)"
+            aria-keyshortcuts="q"
+            onClick={startAsking}
+          >
+            Ask…
+          </Button>
+          <Button
+            variant="quiet"
+            icon={ChevronRight}
+            title="Evidence (E)"
+            aria-keyshortcuts="e"
+            aria-expanded={isOpen}
+            onClick={toggleEvidence}
+          >
+            Evidence
+          </Button>
         </div>
-      </header>
-      {reason && <Notice tone="neutral">{reason}</Notice>}
-      {(!finding.lines || finding.removed) && finding.quote && (
-        <Section title={finding.removed ? 'Removed by the change' : 'Quoted, but not located in the submitted code'}>
-          <pre className="snippet">{finding.quote}</pre>
-        </Section>
+      </div>
+      {(isAsking || isAsked || finding.conversation) && (
+        <Conversation review={review} finding={finding} field={field} onLeave={stopAsking} />
       )}
-      {otherPlaces.length > 0 && (
-        <Section title={`Also at ${count(otherPlaces.length, 'other place')}`}>
-          {otherPlaces.map((report) => (
-            <div key={report.id} className="testimony">
-              <h3 className="small">{whereIs(report, fileOf(review, report.file))}</h3>
-              {report.quote && <pre className="snippet">{report.quote}</pre>}
-            </div>
-          ))}
-        </Section>
-      )}
-      <Reproduction key={finding.id} review={review} finding={finding} />
-      {finding.suggestion && (
-        <Section title="Suggested fix">
-          <p className="prose">
-            <CodeSpans text={finding.suggestion} />
-          </p>
-        </Section>
-      )}
-      {finding.alsoIn.length > 0 && (
-        <Section title="The same code is also in">
-          <p className="prose muted">{finding.alsoIn.join('\n')}</p>
-        </Section>
-      )}
-      <EditDetail review={review} finding={finding} edit={anyEditFor(review, finding)} />
-      {finding.votes.length > 0 && (
-        <Section title="Skeptics">
-          {finding.votes.map(({ angle, real, trivial, confidence, reason }) => (
-            <div key={angle} className="testimony">
-              <h3 className="row small">
-                <span className="grow">{ANGLES[angle]}</span>
-                <Badge
-                  word={`${real ? 'Real' : trivial ? 'Trivial' : 'Not real'} · ${confidence} confidence`}
-                  tone={real ? 'accent' : 'neutral'}
-                />
-              </h3>
-              <p className="prose muted">
-                <CodeSpans text={reason} />
-              </p>
-            </div>
-          ))}
-        </Section>
-      )}
-      {finding.consulted && finding.consulted.length > 0 && (
-        <Section title="Asked to see">
-          <ul className="bullets prose muted">
-            {finding.consulted.map(({ kind, target }) => (
-              <li key={`${kind} ${target}`}>
-                {upperFirst(LOOKED_FOR[kind] ?? kind)} <code>{target}</code>
-              </li>
-            ))}
-          </ul>
-        </Section>
-      )}
-      <Section title={count(finding.reports.length, 'report')}>
-        {finding.reports.map(({ id, agent, pass, file, tier, title, description, rule }) => (
-          <div key={id} className="testimony">
-            <h3 className="row small">
-              <span className="grow">
-                {reviewerName(agent)}
-                {rule && ` (${rule.id})`}, pass {pass}
-                {file !== finding.file && `, in ${file}`}
-              </span>
-              <Badge {...TIERS[tier]} />
-            </h3>
-            <p className="prose muted">
-              <CodeSpans text={id === finding.id ? title : `${title}\n${description}`} />
-            </p>
-          </div>
-        ))}
-      </Section>
+      {isOpen && <Evidence review={review} finding={finding} />}
     </article>
   )
 }

@@ -1,12 +1,22 @@
 import { upperFirst } from 'es-toolkit'
-import type { Angle, Finding, Tier } from '../../shared/finding'
+import type { Angle, Finding, Tier, Vote } from '../../shared/finding'
+import type { Comparison } from '../../shared/recall'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import type { Mark } from '../ui/tone'
 
+/** Each skeptic's task. None is a question, since a vote beside it would read as the answer. */
 export const ANGLES: Record<Angle, string> = {
-  misread: 'Was the code misread?',
-  handled: 'Is it already handled?',
-  unreachable: 'Is it out of reach?',
+  misread: 'Looked for a misreading',
+  handled: 'Looked for code that handles it',
+  unreachable: 'Looked for a way to reach it',
+}
+
+export const stanceOf = ({ real, trivial }: Vote) => (real ? 'upheld' : trivial ? 'trivial' : 'refuted')
+
+/** Against the review of the code's earlier version. */
+export function sinceOf(comparison: Comparison | null, { id }: Finding): Mark[] {
+  if (comparison?.added.includes(id)) return [{ word: 'New', tone: 'accent' }]
+  return comparison?.stillThere.includes(id) ? [{ word: 'Still there', tone: 'neutral' }] : []
 }
 
 export const TIERS: Record<Tier, Mark> = {

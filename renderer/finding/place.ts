@@ -12,3 +12,10 @@ export function whereIs(place: Pick<Report, 'file' | 'lines'>, file: SourceFile 
   const cell = file?.cells?.findLast((start) => start.line <= line)
   return cell ? `${place.file}, cell ${cell.cell}, line ${line - cell.line + 1}` : placeOf(place)
 }
+
+/** "Line 12", or with the file's name but not its folder. */
+export function shortPlace({ file: path, lines }: Report, plan: ReviewState['plan'], withName: boolean): string {
+  const file = plan?.files.find((one) => one.path === path)
+  if (withName || file?.cells) return whereIs({ file: path.slice(path.lastIndexOf('/') + 1), lines }, file)
+  return lines ? `Line ${lines.line}` : 'No line'
+}

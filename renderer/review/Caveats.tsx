@@ -1,36 +1,42 @@
+import { ChevronDown, TriangleAlert } from 'lucide-react'
+import { useState } from 'react'
 import type { ReviewState } from '../../shared/state'
-import { count } from '../../shared/words'
 import { showPanel } from '../app/actions'
 import { Button } from '../ui/Button'
-import { Fold } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 
-/** Why the verdict may not be relied on. Reasons after the first are folded, to leave room for the findings. */
+/** Why the verdict may not be relied on: one line, which opens to every reason in full. */
 export function Caveats({ review: { ending, incomplete, model, modelCheck, caveats } }: { review: ReviewState }) {
-  const [first, ...others] = incomplete
-  const notes = [...(model?.caveats ?? []), ...caveats]
+  const [isOpen, setOpen] = useState(false)
+  const [first, ...others] = new Set([...incomplete, ...(model?.caveats ?? []), ...caveats])
   const lacksModel = modelCheck?.kind === 'absent' || modelCheck?.kind === 'unfit'
   return (
-    <div className="caveats">
+    <>
       {ending?.kind === 'failed' && <Notice tone="danger">{ending.failure.message}</Notice>}
       {first && (
-        <Notice
-          tone="warning"
-          action={lacksModel && <Button onClick={() => showPanel('models')}>Choose a model</Button>}
-        >
-          <strong>Incomplete.</strong> {first}
-          {others.length > 0 && (
-            <Fold summary={count(others.length, 'more reason')}>
-              <ul className="bullets">
+        <div className="notice caveats" data-tone="warning" role="note">
+          <TriangleAlert size={14} />
+          <div className="grow">
+            <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+              <span className={isOpen ? 'prose' : 'truncate'}>
+                {incomplete.length > 0 && <strong>Incomplete. </strong>}
+                {first}
+              </span>
+              {others.length > 0 && !isOpen && <span className="more muted">and {others.length} more</span>}
+              <ChevronDown size={13} className="muted" />
+            </button>
+            {isOpen && others.length > 0 && (
+              // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+              <ul className="prose" tabIndex={0}>
                 {others.map((reason) => (
                   <li key={reason}>{reason}</li>
                 ))}
               </ul>
-            </Fold>
-          )}
-        </Notice>
+            )}
+          </div>
+          {lacksModel && <Button onClick={() => showPanel('models')}>Choose a model</Button>}
+        </div>
       )}
-      {notes.length > 0 && <Notice tone="warning">{notes.join(' ')}</Notice>}
-    </div>
+    </>
   )
 }

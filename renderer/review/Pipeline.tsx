@@ -1,4 +1,3 @@
-import { upperFirst } from 'es-toolkit'
 import { Stage } from '../../shared/events'
 import type { ModelProgress } from '../../shared/model'
 import type { ReviewState } from '../../shared/state'
@@ -6,6 +5,8 @@ import { count } from '../../shared/words'
 import { StatusIcon } from '../ui/StatusIcon'
 import { useReviewsAhead } from './queue'
 import { statusOf } from './stage-status'
+
+const STAGE_NAMES: Record<Stage, string> = { review: 'Review', reduce: 'Merge', verify: 'Verify', revise: 'Revise' }
 
 function ModelLoading({ progress: { message, fraction } }: { progress: ModelProgress }) {
   return (
@@ -44,9 +45,9 @@ export function Pipeline({ review }: { review: ReviewState }) {
               {Stage.options.map((stage) => {
                 const status = statusOf(review, pass, stage)
                 return (
-                  <li key={stage} data-status={status} title={upperFirst(status)}>
+                  <li key={stage} data-status={status} title={`${STAGE_NAMES[stage]}: ${status}`}>
                     <StatusIcon status={status} />
-                    {upperFirst(stage)}
+                    {STAGE_NAMES[stage]}
                   </li>
                 )
               })}

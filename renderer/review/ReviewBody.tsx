@@ -1,59 +1,89 @@
-import { useMemo, useState } from 'react'
-import type { ReviewState } from '../../shared/state'
+import { FileCheck } from 'lucide-react'
+import { useCallback, useMemo, useState } from 'react'
+import { confirmedFindings, type ReviewState } from '../../shared/state'
 import { Activity } from '../activity/Activity'
 import { useCommand } from '../app/commands'
 import { BoardTab } from '../board/BoardTab'
 import { NO_FILTER } from '../board/columns'
-import { ConfidenceTab } from '../confidence/ConfidenceTab'
-import { CoverageTab } from '../coverage/CoverageTab'
 import { fileOf } from '../finding/place'
+import { FindingsTab, type Selection } from '../findings/FindingsTab'
 import { PassesTab } from '../passes/PassesTab'
 import { allEdits, applyEdits, copyCode, diskState, isComplete, undoApply } from '../revision/edits'
 import { Revision } from '../revision/Revision'
+import { Button } from '../ui/Button'
 import { Tabs } from '../ui/Tabs'
-import { Pipeline } from './Pipeline'
+import { Caveats } from './Caveats'
+import { ResumeNotice } from './ResumeNotice'
 import { Summary } from './Summary'
+import { useComparison } from './use-comparison'
 
-type Tab = 'Board' | 'Revision' | 'Passes' | 'Confidence' | 'Coverage' | 'Activity'
+type Tab = 'Findings' | 'Board' | 'Revision' | 'Passes' | 'Activity'
 
 export function ReviewBody({ review }: { review: ReviewState }) {
-  const [tab, setTab] = useState<Tab>('Board')
-  const [finding, setFinding] = useState<string | null>(null)
+  const [chosen, setTab] = useState<Tab | null>(null)
+  const tab = chosen ?? (review.verdict ? 'Findings' : 'Board')
+  const [selection, setSelection] = useState<Selection>({})
+  const comparison = useComparison(review)
   const [filter, setFilter] = useState(NO_FILTER)
   const [edit, setEdit] = useState<string | null>(null)
 
+  useCommand('show-findings', () => setTab('Findings'))
   useCommand('show-board', () => setTab('Board'))
   useCommand('show-revision', () => setTab('Revision'))
   useCommand('show-passes', () => setTab('Passes'))
-  useCommand('show-confidence', () => setTab('Confidence'))
-  useCommand('show-coverage', () => setTab('Coverage'))
   useCommand('show-activity', () => setTab('Activity'))
-  useCommand('apply-edits', () => applyEdits(review), review.ending !== null && diskState(review).isBehind)
+  const canApply = review.ending !== null && diskState(review).isBehind
+  useCommand('apply-edits', () => applyEdits(review), canApply)
   useCommand('undo-apply', () => undoApply(review), review.ending !== null && review.writtenEdits.length > 0)
   const { edits, declinedEdits } = review
   const all = useMemo(() => allEdits({ edits, declinedEdits }), [edits, declinedEdits])
   const toCopy = fileOf(review, (all.find(({ id }) => id === edit) ?? all[0])?.file) ?? review.plan?.files[0]
   useCommand('copy-code', () => copyCode(review, toCopy?.path), toCopy !== undefined && isComplete(toCopy))
 
-  function openFinding(id: string) {
-    setFinding(id)
-    setFilter(NO_FILTER)
-    setTab('Board')
-  }
+  const { findings } = review
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it reads nothing else, and the rest changes with each token
+  const confirmed = useMemo(() => confirmedFindings(review).length, [findings])
+  const openFinding = useCallback((finding: string) => {
+    setSelection({ finding })
+    setTab('Findings')
+  }, [])
 
   return (
     <>
-      <Summary review={review} onExplainConfidence={() => setTab('Confidence')} />
-      <Pipeline review={review} />
+      <Summary review={review} />
+      <div className="review-notices">
+        <ResumeNotice review={review} />
+        <Caveats review={review} />
+      </div>
       <Tabs
         selected={tab}
         onSelect={setTab}
+        action={
+          tab === 'Findings' &&
+          canApply && (
+            <Button variant="primary" icon={FileCheck} onClick={() => applyEdits(review)}>
+              Apply to files
+            </Button>
+          )
+        }
         tabs={[
           {
-            name: 'Board',
-            count: Object.values(review.findings).filter(({ standing }) => standing.kind === 'confirmed').length,
+            name: 'Findings',
+            count: confirmed,
             panel: (
-              <BoardTab review={review} selected={finding} onSelect={setFinding} filter={filter} onFilter={setFilter} />
+              <FindingsTab review={review} comparison={comparison} selection={selection} onSelect={setSelection} />
+            ),
+          },
+          {
+            name: 'Board',
+            panel: (
+              <BoardTab
+                review={review}
+                comparison={comparison}
+                onOpen={openFinding}
+                filter={filter}
+                onFilter={setFilter}
+              />
             ),
           },
           {
@@ -62,8 +92,6 @@ export function ReviewBody({ review }: { review: ReviewState }) {
             panel: <Revision review={review} selected={edit} onSelect={setEdit} />,
           },
           { name: 'Passes', panel: <PassesTab review={review} onOpen={openFinding} /> },
-          { name: 'Confidence', panel: <ConfidenceTab review={review} /> },
-          { name: 'Coverage', panel: <CoverageTab review={review} /> },
           { name: 'Activity', panel: <Activity review={review} /> },
         ]}
       />

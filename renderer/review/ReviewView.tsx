@@ -13,6 +13,7 @@ function NotBegun({ review, message }: { review: ReviewState; message: string })
   return (
     <>
       <div className="not-begun">
+        <ResumeNotice review={review} />
         <h2 className="figure">{outcomeOf(review).word}</h2>
         <Notice tone="danger">{message}</Notice>
       </div>
@@ -29,9 +30,6 @@ export function ReviewView({ review }: { review: ReviewState }) {
     <div className="screen" data-paused={review.pausedAt !== null}>
       <TitleBar review={review} />
       <div className="review-body">
-        <div className="review-notices">
-          <ResumeNotice review={review} />
-        </div>
         {ending?.kind === 'failed' && !passes.length ? (
           <NotBegun review={review} message={ending.failure.message} />
         ) : (

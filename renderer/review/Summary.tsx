@@ -1,23 +1,19 @@
-import { upperFirst } from 'es-toolkit'
-import { ChevronRight } from 'lucide-react'
-import { hasFitModel, type ReviewState } from '../../shared/state'
-import { confidenceCondition } from '../../shared/tally'
-import { Caveats } from './Caveats'
+import type { ReviewState } from '../../shared/state'
+import { Confidence } from '../confidence/Confidence'
+import { Pipeline } from './Pipeline'
 import { Throughput } from './Throughput'
-import { CONFIDENCES, describeFindings, earlyVerdictOf, outcomeOf, subjectOf } from './wording'
+import { describeFindings, earlyVerdictOf, outcomeOf } from './wording'
 
-export function Summary({ review, onExplainConfidence }: { review: ReviewState; onExplainConfidence: () => void }) {
+/** The one header over every tab. */
+export function Summary({ review }: { review: ReviewState }) {
   const status = outcomeOf(review)
   const early = earlyVerdictOf(review)
   const outcome = early ?? status
-  const confidence = review.rating && CONFIDENCES[review.rating.confidence]
-  const condition = confidenceCondition(review)
-  const isInDoubt = !hasFitModel(review) || review.model?.caveats.length
   return (
     <div className="summary">
       <section aria-label="Verdict">
-        <h2 className="label">{early || review.ending?.kind === 'done' ? 'Verdict' : 'Status'}</h2>
-        <p className="figure toned" data-tone={outcome.tone} role="status">
+        <h2 className="unseen">{early || review.ending?.kind === 'done' ? 'Verdict' : 'Status'}</h2>
+        <p className="headline toned" data-tone={outcome.tone} role="status">
           {outcome.word}
         </p>
         <p className="small muted">
@@ -25,20 +21,9 @@ export function Summary({ review, onExplainConfidence }: { review: ReviewState; 
           {early && ` · ${status.word}`}
         </p>
       </section>
-      <section aria-label="Confidence">
-        <h2 className="label">Confidence in the final {subjectOf(review)}</h2>
-        <p className="figure toned" data-tone={confidence?.tone ?? 'neutral'}>
-          {confidence?.word ?? (review.ending ? 'Not rated' : 'Pending')}
-        </p>
-        {confidence && (
-          <button type="button" className="row small muted explain" onClick={onExplainConfidence}>
-            {condition ? upperFirst(condition) : isInDoubt ? 'See the evidence' : confidence.meaning}
-            <ChevronRight size={12} />
-          </button>
-        )}
-      </section>
+      <Confidence review={review} />
+      <Pipeline review={review} />
       {review.modelCheck?.kind !== 'absent' && <Throughput review={review} />}
-      <Caveats review={review} />
     </div>
   )
 }

@@ -29,10 +29,9 @@ export function Throughput({ review }: { review: ReviewState }) {
   const left = secondsLeft(review)
   const points = sparklinePoints(seconds, WIDTH, HEIGHT)
   return (
-    <section aria-label="Throughput">
-      <h2 className="label">{review.ending ? 'Average writing speed' : 'Writing speed'}</h2>
+    <section className="speed" aria-label="Throughput">
       <div className="throughput">
-        <p className="figure">
+        <p className="headline" title={review.ending ? 'Average writing speed' : 'Writing speed'}>
           {speed ? speed.toFixed(speed < 10 ? 1 : 0) : '–'} <span className="label">tok/s</span>
         </p>
         {seconds.length > 1 && (

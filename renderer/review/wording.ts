@@ -3,7 +3,7 @@ import { isRefusal } from '../../shared/errors'
 import type { Stage } from '../../shared/events'
 import { type Confidence, Tier, type Verdict } from '../../shared/finding'
 import type { Domain } from '../../shared/request'
-import { confirmedFindings, editFor, type ReviewState } from '../../shared/state'
+import { confirmedFindings, editFor, hasFitModel, type ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import type { Mark } from '../ui/tone'
 
@@ -74,6 +74,29 @@ export function describeFindings(review: ReviewState): string {
   })
   const fixed = findings.filter((finding) => editFor(review, finding)).length
   return tiers.join(', ') + (fixed ? ` · ${fixed} with a fix` : '')
+}
+
+/** The rating is of the revised code and the verdict of the submitted, so beside a verdict it names its condition. */
+export function describeConfidence(review: ReviewState): string {
+  const { rating, ending, edits, writtenEdits, model } = review
+  if (!rating) return ending ? 'It ended too soon' : 'Pending'
+  if (!edits.length) {
+    return !hasFitModel(review) || model?.caveats.length ? 'See the evidence' : CONFIDENCES[rating.confidence].meaning
+  }
+  const fixes = new Set(edits.map(({ findings }) => findings.join())).size > 1 ? 'fixes' : 'fix'
+  const written = new Set(writtenEdits.map(({ id }) => id))
+  if (edits.every(({ id }) => written.has(id))) return `With the ${fixes} that you applied`
+  return `${rating.confidence === 'low' ? 'Even' : 'Only'} with the ${fixes} applied`
+}
+
+/** Why no finding stands. An incomplete review never reads as clean. */
+export function whyNoFindings(review: ReviewState): string {
+  const { findings, ending, incomplete } = review
+  if (!ending) return 'No findings so far.'
+  if (ending.kind !== 'done' || incomplete.length) {
+    return `This review is incomplete, so the ${subjectOf(review)} may not be clean.`
+  }
+  return Object.keys(findings).length ? 'No finding stands.' : 'The reviewers reported nothing.'
 }
 
 export const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>

@@ -5,6 +5,8 @@ import './triage.css'
 
 const KEYS = [
   ['J K', 'Next and previous finding or edit'],
+  ['E', 'Show and hide the evidence'],
+  ['Q', 'Ask a question'],
   ['D', 'Dismiss, with a reason'],
   ['M', 'Mute the rule'],
   ['R', 'Restore, or undo that'],

@@ -8,10 +8,10 @@ export type Panel = 'models' | 'settings' | 'diagnostics'
 /** What the menu bar can ask of the page. */
 export type Command =
   | `show-${Panel}`
-  | `show-${'board' | 'revision' | 'passes' | 'confidence' | 'coverage' | 'activity'}`
+  | `show-${'findings' | 'board' | 'revision' | 'passes' | 'activity' | 'confidence'}`
   | `${'new' | 'start' | 'stop' | 'pause' | 'resume' | 'rename' | 'delete' | 'next' | 'previous'}-review`
   | `open-${'file' | 'repository' | 'model'}`
-  | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open'}-finding`
+  | `${'next' | 'previous' | 'dismiss' | 'restore' | 'copy' | 'open' | 'ask'}-finding`
   | `${'accept' | 'reject'}-edit`
   | `export-${'markdown' | 'json' | 'sarif' | 'patch'}`
   | `copy-${'code' | 'handoff'}`

@@ -4,28 +4,30 @@ import type { ReviewState } from '../../shared/state'
 import { ask } from '../app/actions'
 import { useCommand, useCommands } from '../app/commands'
 import { host } from '../app/host'
+import { columnOf } from '../board/columns'
 import { actionsFor, dismiss } from '../triage/finding-actions'
 import { useKeys } from '../ui/use-keys'
-import { columnOf } from './columns'
 
 interface TriageOptions {
   readonly review: ReviewState
-  readonly board: RefObject<HTMLElement | null>
-  /** Every card, as the board reads. */
+  readonly list: RefObject<HTMLElement | null>
+  /** Every finding in the list, from the top. */
   readonly order: readonly Finding[]
   readonly finding: Finding | undefined
-  readonly onSelect: (finding: string | null) => void
+  /** The file on show. */
+  readonly path: string | undefined
+  readonly onSelect: (finding: string) => void
 }
 
-/** Answers the keys and menus for the selected finding, and keeps the focus on its card. */
-export function useTriage({ review, board, order, finding, onSelect }: TriageOptions) {
+/** Answers the keys and menus for the selected finding, and keeps the focus on its entry. */
+export function useTriage({ review, list, order, finding, path, onSelect }: TriageOptions) {
   const [dismissing, setDismissing] = useState<Finding | null>(null)
   const [menuFor, setMenuFor] = useState<string | null>(null)
   const wantsFocus = useRef(false)
   const hasActed = useRef(false)
 
   const select = useCallback(
-    (id: string | null, by?: 'keyboard' | 'menu') => {
+    (id: string, by?: 'keyboard' | 'menu') => {
       wantsFocus.current = by === 'keyboard'
       if (by === 'menu') setMenuFor(id)
       onSelect(id)
@@ -34,16 +36,16 @@ export function useTriage({ review, board, order, finding, onSelect }: TriageOpt
   )
   const at = finding ? order.indexOf(finding) : -1
   function step(by: number) {
-    const next = order[Math.max(0, at + by)]
-    if (next === finding) focusCard()
+    const next = (!finding && order.find(({ file }) => file === path)) || order[Math.max(0, at + by)]
+    if (next === finding) focusEntry()
     else if (next) select(next.id, 'keyboard')
   }
-  const focusCard = () => board.current?.querySelector<HTMLElement>('.card[aria-pressed="true"]')?.focus()
+  const focusEntry = () => list.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus()
 
-  // A card that changes column, or a button that goes, leaves the focus nowhere.
+  // An entry that moves, or a button that goes, leaves the focus nowhere.
   useEffect(() => {
     const isLost = hasActed.current && document.activeElement === document.body
-    if (wantsFocus.current || isLost) focusCard()
+    if (wantsFocus.current || isLost) focusEntry()
     wantsFocus.current = false
   })
   useEffect(() => {
@@ -83,7 +85,7 @@ export function useTriage({ review, board, order, finding, onSelect }: TriageOpt
     if (menuFor) void showMenu()
   }, [menuFor])
 
-  /** Then the next card of the same column is selected, so that a column can be worked through. */
+  /** Then the next finding like it is selected, so that the list can be worked through. */
   async function confirmDismissal(reason: string, team: boolean) {
     if (!dismissing) return
     const next = [order[at + 1], order[at - 1]].find((other) => other && columnOf(other) === columnOf(dismissing))

@@ -1,9 +1,8 @@
-import { Gauge } from 'lucide-react'
 import type { Rating } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
 import { CONFIDENCES } from '../review/wording'
 import { CodeSpans } from '../ui/CodeSpans'
-import { Empty, Fold, Section } from '../ui/layout'
+import { Fold, Section } from '../ui/layout'
 import { Notice } from '../ui/Notice'
 import { Handoff } from './Handoff'
 
@@ -12,8 +11,8 @@ function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { 
   return (
     <>
       <header className="section">
-        <h2 className="figure toned" data-tone={tone}>
-          {word} confidence
+        <h2 className="toned" data-tone={tone}>
+          {word} confidence in the final version
         </h2>
         <p className="prose">
           <CodeSpans text={reason} />
@@ -37,15 +36,8 @@ function RatingDetail({ rating: { confidence, reason, escalate, evidence } }: { 
   )
 }
 
-export function ConfidenceTab({ review: { id, plan, rating, ending, sequence, testRuns } }: { review: ReviewState }) {
+export function ConfidenceDetail({ review: { id, plan, rating, sequence, testRuns } }: { review: ReviewState }) {
   const lastRun = testRuns.at(-1)
-  if (!rating && !ending) {
-    return (
-      <Empty icon={Gauge} title="Not rated yet">
-        The final code is rated after the last pass.
-      </Empty>
-    )
-  }
   return (
     <div className="document">
       {rating ? <RatingDetail rating={rating} /> : <p>The review ended before the code was rated.</p>}
