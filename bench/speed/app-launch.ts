@@ -90,7 +90,7 @@ const Started = z.union([
 ])
 
 /** Starts a review through the page's API and puts it on show. Gives its id. */
-export async function startOnShow({ app, page }: Running, request: object, tab: 'board' | 'activity'): Promise<string> {
+export async function startOnShow({ app, page }: Running, request: object, tab: Tab): Promise<string> {
   const push = (...message: [channel: string, payload: string]) =>
     app.evaluate(
       ({ BrowserWindow }, message) => BrowserWindow.getAllWindows()[0]?.webContents.send(...message),
@@ -104,3 +104,5 @@ export async function startOnShow({ app, page }: Running, request: object, tab: 
   await push(channel('command'), `show-${tab}`)
   return review
 }
+
+export type Tab = 'findings' | 'board' | 'activity'

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { ElectronApplication, Page } from '@playwright/test'
 import { median } from 'es-toolkit'
 import { z } from 'zod'
-import { buildApp, newHome, type Running, startOnShow, until, withApp } from './app-launch'
+import { buildApp, newHome, type Running, startOnShow, type Tab, until, withApp } from './app-launch'
 import { type Bench, type Figure, mediansOf } from './bench'
 import { functionsFrom, type Load, serveLoad } from './endpoint'
 
@@ -14,6 +14,12 @@ const LONGEST_TASK_SECONDS = 0.1
 const SETTLE_MS = 1500
 
 const sourceOf = (lines: number) => functionsFrom(0, lines / 8)
+
+/** It adds every line, so that none is folded away. */
+function diffOf(lines: number): string {
+  const added = sourceOf(lines).replace(/\n$/, '').replace(/^/gm, '+')
+  return `--- a/totals.py\n+++ b/totals.py\n@@ -1,1 +1,${lines} @@\n-pass\n${added}\n`
+}
 
 async function startUp(folder: string): Promise<Figure[]> {
   const runs: { usable: number; beforePage: number }[] = []
@@ -89,12 +95,33 @@ const WATCH_REVIEW = `{
   undefined
 }`
 
+const STEPS = 20
+const STEP_MS = 150
+
+/** As a reader might: opens the tab, then steps through findings and jumps about the file, unified and split. */
+async function readThrough(page: Page): Promise<void> {
+  const click = (selector: string) => page.evaluate(`document.querySelector('${selector}').click()`)
+  await click('[role=tab]:last-child')
+  await click('[role=tab]:first-child')
+  for (const layout of ['first', 'last']) {
+    await click(`.file-bar label:${layout}-child input`)
+    for (let step = 0; step < STEPS; step++) {
+      await page.keyboard.press('j')
+      await sleep(STEP_MS)
+      await page.evaluate(
+        `{ const rows = document.querySelector('.file-rows'); rows.scrollTop = rows.scrollHeight * ${step / STEPS} }`,
+      )
+      await sleep(STEP_MS)
+    }
+  }
+}
+
 /** A whole review with `tab` on show. Throws unless the load really arrived. */
-async function underLoad(folder: string, name: string, lines: number, tab: 'board' | 'activity', load: Load) {
+async function underLoad(folder: string, name: string, text: string, tab: Tab, load: Load) {
   const endpoint = await serveLoad(load)
   const settings = { model: 'endpoint', endpoint: { url: endpoint.url, model: 'load', contextSize: 8192 } }
   const request = {
-    input: { kind: 'paste', text: sourceOf(lines), name: 'totals.py' },
+    input: { kind: 'paste', text, name: text.startsWith('--- ') ? undefined : 'totals.py' },
     passes: 1,
     revise: false,
     trustModel: true,
@@ -108,7 +135,9 @@ async function underLoad(folder: string, name: string, lines: number, tab: 'boar
     })
     const outcome = Outcome.parse(await page.evaluate('outcome'))
     if (outcome.ending === 'done' && outcome.confirmed >= load.findings && outcome.tokens >= load.thoughtTokens)
-      return figures
+      return tab === 'findings'
+        ? [...figures, ...(await longestTasks('Reading them', running, () => readThrough(page)))]
+        : figures
     throw new Error(`${name}: the review did not carry its load: ${JSON.stringify(outcome)}`)
   }).finally(endpoint.close)
 }
@@ -119,7 +148,12 @@ export const window: Bench = async (folder, { runs }) => {
   return [
     ...(await startUp(folder)),
     ...(await mediansOf(runs, () => longPaste(folder))),
-    ...(await mediansOf(runs, () => underLoad(folder, 'Streaming', 80, 'activity', STREAMING))),
-    ...(await mediansOf(runs, () => underLoad(folder, '500 findings', 10_000, 'board', MANY_FINDINGS))),
+    ...(await mediansOf(runs, () => underLoad(folder, 'Streaming', sourceOf(80), 'activity', STREAMING))),
+    ...(await mediansOf(runs, () =>
+      underLoad(folder, '500 findings on the board', sourceOf(10_000), 'board', MANY_FINDINGS),
+    )),
+    ...(await mediansOf(runs, () =>
+      underLoad(folder, '500 findings in a diff', diffOf(10_000), 'findings', MANY_FINDINGS),
+    )),
   ]
 }

@@ -48,11 +48,13 @@ export const Card = memo(({ finding, place, edit, comparison, onOpen }: CardProp
     <span className="card-title">
       <CodeSpans text={finding.title} />
     </span>
-    <span className="label truncate">
-      {place} ·{' '}
-      {finding.reports.length > 1
-        ? `${finding.reports.length} reports merged`
-        : (finding.rule?.id ?? reviewerName(finding.agent))}
+    <span className="card-facts label">
+      <span className="truncate">{place}</span>{' '}
+      <span className="truncate">
+        {finding.reports.length > 1
+          ? `${finding.reports.length} reports merged`
+          : (finding.rule?.id ?? reviewerName(finding.agent))}
+      </span>
     </span>
   </button>
 ))

@@ -1,5 +1,5 @@
 import { highlightTree } from '@lezer/highlight'
-import { memo, type ReactNode } from 'react'
+import { type CSSProperties, memo, type ReactNode } from 'react'
 import type { Tone } from '../ui/tone'
 import type { DiffLine } from './diff-lines'
 import { colours } from './setup'
@@ -48,6 +48,9 @@ function coloured({ kind, text, offset }: DiffLine, syntax: Syntax | undefined, 
   return parts
 }
 
+/** A line that wraps goes on a little to the right of where it began. A tab would not survive the shift. */
+const hangOf = (text: string) => (text.includes('\t') ? 0 : text.length - text.trimStart().length + 2)
+
 const TAGS = { same: 'span', added: 'ins', removed: 'del' } as const
 
 interface CodeLineProps {
@@ -73,7 +76,7 @@ export const CodeLine = memo(({ line, syntax, numbers, countFrom = 1, tone, isSe
       {(numbers === 'both' || numbers === 'after') && (
         <span className="line-number">{line.after && line.after - countFrom + 1}</span>
       )}
-      <Text className="line-text">
+      <Text className="line-text" style={{ '--hang': `${hangOf(line.text)}ch` } as CSSProperties}>
         {coloured(line, syntax, 0, from)}
         {from < to && <span className="changed">{coloured(line, syntax, from, to)}</span>}
         {coloured(line, syntax, to, line.text.length)}

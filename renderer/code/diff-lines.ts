@@ -59,6 +59,8 @@ export function diffOf({ text, change }: Pick<SourceFile, 'text' | 'change'>, fi
         .split('\n')
         .map((text) => ({ kind: 'removed', text, offset: oldOffset, before: keepOld(text), after: null }))
       for (const line of replaced) lines.push(line)
+      // Only runs of one length can be paired line by line.
+      if (!added.has(number + replaced.length - 1) || added.has(number + replaced.length)) replaced = []
     }
     if (text === undefined) break
     const isAdded = added.has(number)

@@ -23,7 +23,8 @@ export function hunksOf(text: string, splices: readonly Splice[]): Diff[] {
   for (const splice of splices) {
     const lines = linesAt(offsets, splice)
     // One that takes away a line end joins the next line to its own.
-    const joins = offsets[lines.endLine] === splice.to && splice.insert !== '' && !/[\r\n]$/.test(splice.insert)
+    const left = text.charAt(splice.from - 1) + splice.insert
+    const joins = offsets[lines.endLine] === splice.to && /[^\r\n]$/.test(left)
     const endLine = lines.endLine + Number(joins)
     const last = places.at(-1)
     if (last && lines.line <= last.endLine + 2) Object.assign(last, { endLine }).splices.push(splice)

@@ -7,7 +7,8 @@ import { host } from '../app/host'
 import { Button } from '../ui/Button'
 import { CodeSpans } from '../ui/CodeSpans'
 import { StatusIcon } from '../ui/StatusIcon'
-import { answerSoFar, askAbout, useQuestions } from './asking'
+import { answerSoFar } from './answer-so-far'
+import { askAbout, useQuestions } from './asking'
 
 const LONGEST_QUESTION = 4000
 

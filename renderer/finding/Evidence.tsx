@@ -1,5 +1,6 @@
 import { upperFirst } from 'es-toolkit'
 import { Check } from 'lucide-react'
+import type { Ref } from 'react'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { LOOKED_FOR } from '../../shared/words'
@@ -97,9 +98,9 @@ function EditChecks({ review, finding }: EvidenceProps) {
 }
 
 /** Why a finding may be believed, strongest first. */
-export function Evidence({ review, finding }: EvidenceProps) {
+export function Evidence({ ref, review, finding }: EvidenceProps & { ref: Ref<HTMLElement> }) {
   return (
-    <section className="note-part evidence" aria-label="Evidence">
+    <section ref={ref} className="note-part evidence" aria-label="Evidence">
       <Reproduction review={review} finding={finding} />
       <Skeptics finding={finding} />
       {finding.consulted && finding.consulted.length > 0 && (

@@ -22,7 +22,6 @@ import './finding.css'
 
 /** One choice for all findings, so that the evidence can be read down a list. */
 const useEvidence = create(() => ({ isOpen: false }))
-const toggleEvidence = () => useEvidence.setState(({ isOpen }) => ({ isOpen: !isOpen }))
 
 const MOST_PLACES_NAMED = 12
 /** These need no word beside their icon. */
@@ -41,6 +40,11 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
   const isAsked = useQuestions((questions) => questions[review.id]?.finding === finding.id)
   const field = useRef<HTMLInputElement>(null)
   const askButton = useRef<HTMLButtonElement>(null)
+  const evidence = useRef<HTMLElement>(null)
+  function toggleEvidence() {
+    flushSync(() => useEvidence.setState({ isOpen: !isOpen }))
+    evidence.current?.firstElementChild?.scrollIntoView({ block: 'nearest' })
+  }
   function startAsking() {
     flushSync(() => setAsking(true))
     field.current?.focus()
@@ -141,7 +145,7 @@ export function FindingDetail({ review, finding, editMark, actions }: FindingDet
       {(isAsking || isAsked || finding.conversation) && (
         <Conversation review={review} finding={finding} field={field} onLeave={stopAsking} />
       )}
-      {isOpen && <Evidence review={review} finding={finding} />}
+      {isOpen && <Evidence ref={evidence} review={review} finding={finding} />}
     </article>
   )
 }

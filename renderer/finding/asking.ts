@@ -1,4 +1,3 @@
-import { parse } from 'partial-json'
 import { create } from 'zustand'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
@@ -25,16 +24,4 @@ export async function askAbout({ id: review }: ReviewState, finding: Finding, qu
   if (result.ok || useApp.getState().reviews[review]?.findings[finding.id]?.conversation?.[turn]) return true
   showProblem(result.failure.message)
   return false
-}
-
-/** The answer so far, out of the unfinished JSON that the model is writing. */
-export function answerSoFar({ calls }: Pick<ReviewState, 'calls'>): string {
-  const call = Object.values(calls).findLast(({ purpose }) => purpose === 'ask')
-  if (call?.status !== 'answering') return ''
-  try {
-    const { answer } = parse(call.answer.slice(call.answer.indexOf('{')))
-    return typeof answer === 'string' ? answer : ''
-  } catch {
-    return ''
-  }
 }

@@ -6,9 +6,9 @@ import type { Mark } from '../ui/tone'
 
 /** Each skeptic's task. None is a question, since a vote beside it would read as the answer. */
 export const ANGLES: Record<Angle, string> = {
-  misread: 'Looked for a misreading',
-  handled: 'Looked for code that handles it',
-  unreachable: 'Looked for a way to reach it',
+  misread: 'Looks for a misreading',
+  handled: 'Looks for code that handles it',
+  unreachable: 'Looks for a way to reach it',
 }
 
 export const stanceOf = ({ real, trivial }: Vote) => (real ? 'upheld' : trivial ? 'trivial' : 'refuted')

@@ -1,5 +1,5 @@
 import { memoize, upperFirst } from 'es-toolkit'
-import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
+import { type CSSProperties, type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { Finding } from '../../shared/finding'
 import type { SourceFile } from '../../shared/source'
 import { CodeLine } from '../code/CodeLine'
@@ -18,6 +18,7 @@ export type PaneFile = Pick<SourceFile, 'path' | 'text' | 'language' | 'status' 
 /** Kept, so that going back to a file does not parse it again. */
 const diffOfFile = memoize((file: PaneFile) => diffOf(file), { cache: new WeakMap() as Map<PaneFile, Diff> })
 
+const SHORT_WINDOW = 760
 const HEIGHTS = { line: 20, pair: 20, gap: 28, cell: 28, note: 76 }
 const heightOf = (row?: Row) => HEIGHTS[row?.kind ?? 'line']
 
@@ -45,14 +46,27 @@ export function FilePane({ file, findings, selected, selection, drawNote }: File
   const rows = useMemo(() => rowsOf(file, lines, notes, { isSplit, opened }), [file, lines, notes, isSplit, opened])
   const own = notes.find(({ finding, isRepeat }) => finding.id === selected && !isRepeat)
   const kept = useMemo(() => rows.findIndex((row) => row.kind === 'note' && row.note === own), [rows, own])
-  const { virtualizer, drawn } = useRows({ scroller, rows, heightOf, kept, headroom: 68 })
+  const headroom = window.innerHeight < SHORT_WINDOW ? 40 : 120
+  const { virtualizer, drawn } = useRows({ scroller, rows, heightOf, kept, headroom })
 
-  const reveal = useEffectEvent(() => own && virtualizer.scrollToIndex(rowOf(rows, own), { align: 'start' }))
+  // The selected line is held in view while rows and the window change, until the user scrolls or works elsewhere.
+  const isHeld = useRef(true)
+  const release = () => {
+    isHeld.current = false
+  }
+  const reveal = useEffectEvent(() => {
+    if (own && isHeld.current) virtualizer.scrollToIndex(rowOf(rows, own), { align: 'start' })
+  })
   const { width, height } = virtualizer.scrollRect ?? {}
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these moves the selected line, or asks for it
-  useEffect(() => void reveal(), [selected, selection, isSplit, notes.length, width, height])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these asks for the selected line
+  useEffect(() => {
+    isHeld.current = true
+  }, [selected, selection, isSplit])
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these asks for the selected line, or moves it
+  useEffect(() => reveal(), [selected, selection, isSplit, notes.length, width, height])
 
   function open(span: Span) {
+    release()
     setOpened([...opened, span])
     // The button that had the focus may go.
     scroller.current?.focus({ preventScroll: true })
@@ -114,8 +128,16 @@ export function FilePane({ file, findings, selected, selection, drawNote }: File
         <span className="grow" />
         {canSplit && <LayoutChoice value={isSplit ? 'split' : 'inline'} />}
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
-      <section ref={scroller} className="file-rows" aria-label={`${file.path} as submitted`} tabIndex={0}>
+      <section
+        ref={scroller}
+        className="file-rows"
+        aria-label={`${file.path} as submitted`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls
+        tabIndex={0}
+        style={{ '--digits': String(lines.length).length } as CSSProperties}
+        onWheel={release}
+        onFocus={release}
+      >
         <div className="rows" style={{ height: virtualizer.getTotalSize() }}>
           {drawn.map(({ row, place }) => (
             <div key={row.key} {...place}>

@@ -62,7 +62,15 @@ export function FindingsTab({ review, comparison, selection, onSelect }: Finding
   const onFold = useCallback((name: string) => setOpenFolds((open) => xor(open, [name])), [])
   const placeOf = useCallback((one: Finding, withName: boolean) => shortPlace(one, plan, withName), [plan])
   const path = finding?.file ?? selection.file ?? outline.files[0]?.path
-  const triage = useTriage({ review, list, order, finding, path, onSelect: onFinding })
+  const triage = useTriage({
+    review,
+    list,
+    order,
+    finding,
+    isChosen: selection.finding !== undefined,
+    path,
+    onSelect: onFinding,
+  })
 
   const known = fileOf(review, path)
   // A reviewer may name a file that is not under review. Its findings then stand over no code.

@@ -14,13 +14,15 @@ interface TriageOptions {
   /** Every finding in the list, from the top. */
   readonly order: readonly Finding[]
   readonly finding: Finding | undefined
+  /** The user selected it. One that only leads the list would give way once it is acted on. */
+  readonly isChosen: boolean
   /** The file on show. */
   readonly path: string | undefined
   readonly onSelect: (finding: string) => void
 }
 
 /** Answers the keys and menus for the selected finding, and keeps the focus on its entry. */
-export function useTriage({ review, list, order, finding, path, onSelect }: TriageOptions) {
+export function useTriage({ review, list, order, finding, isChosen, path, onSelect }: TriageOptions) {
   const [dismissing, setDismissing] = useState<Finding | null>(null)
   const [menuFor, setMenuFor] = useState<string | null>(null)
   const wantsFocus = useRef(false)
@@ -61,7 +63,7 @@ export function useTriage({ review, list, order, finding, path, onSelect }: Tria
     run() {
       if (!action.enabled || dismissing || !finding) return
       hasActed.current = true
-      onSelect(finding.id)
+      if (!isChosen) onSelect(finding.id)
       void action.run()
     },
   }))

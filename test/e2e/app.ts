@@ -54,6 +54,9 @@ export const editor = (window: Page) => window.getByRole('textbox', { name: 'Cod
 export const region = (window: Page, name: string) => window.getByRole('region', { name, exact: true })
 export const button = (within: Page | Locator, name: string) => within.getByRole('button', { name, exact: true })
 
+/** An entry among the files and findings. */
+export const listed = (window: Page, name: string) => region(window, 'Files and findings').getByRole('button', { name })
+
 export const row = (window: Page, name: string | RegExp) => window.getByRole('listitem', { name, exact: true })
 
 /** Sends the page what the main process would. */
@@ -62,6 +65,14 @@ export const push = (app: ElectronApplication, name, payload) =>
     ({ BrowserWindow }, { name, payload }) => BrowserWindow.getAllWindows()[0].webContents.send(name, payload),
     { name: channel(name), payload },
   )
+
+/** Plays a review's events to the page, a batch at a time. */
+export function sender(app: ElectronApplication) {
+  const start = Date.now() - 45_000
+  let sequence = 0
+  const stamped = (body) => ({ ...body, review: 'scripted', sequence: ++sequence, at: start + sequence * 1000 })
+  return (bodies) => push(app, 'events', bodies.map(stamped))
+}
 
 /** Waits for the item to be enabled, since `click` works on one that is not. */
 export async function menu(app: ElectronApplication, id: string) {

@@ -1,16 +1,9 @@
 import { expect } from '@playwright/test'
 import { NO_PROJECT } from '../../shared/source'
-import { button, inspect, push, region, test } from './app'
+import { button, inspect, region, sender, test } from './app'
 import { DOWNLOADING, FINISHED, VERIFYING } from './scripted-review'
 
-function sender(app) {
-  const start = Date.now() - 45_000
-  let sequence = 0
-  const stamped = (body) => ({ ...body, review: 'scripted', sequence: ++sequence, at: start + sequence * 1000 })
-  return (bodies) => push(app, 'events', bodies.map(stamped))
-}
-
-test('cards cross the board and open to their evidence', async ({ app, window }) => {
+test('cards cross the board, until the verdict puts the findings first', async ({ app, window }) => {
   const send = sender(app)
   await send(DOWNLOADING)
   await window.getByRole('navigation').getByRole('button', { name: 'orders.py' }).click()
@@ -19,11 +12,11 @@ test('cards cross the board and open to their evidence', async ({ app, window })
 
   await send(VERIFYING)
   await expect(region(window, 'Merged')).toContainText('Default basket')
-  await expect(region(window, 'Verifying').getByRole('img', { name: '1 real, 0 not real, 2 to vote' })).toBeVisible()
-  await expect(region(window, 'Confirmed')).toContainText('2 reports')
+  await expect(region(window, 'Verifying').getByRole('img', { name: '1 upheld, 2 to vote' })).toBeVisible()
+  await expect(region(window, 'Confirmed')).toContainText('2 reports merged')
   await expect(region(window, 'Dropped')).toContainText('<img src=x>')
   await expect(window.getByText('No return type')).toBeHidden()
-  await expect(window.getByRole('list', { name: 'Calls at work' })).toContainText('Is it already handled?')
+  await expect(window.getByRole('list', { name: 'Calls at work' })).toContainText('Looks for code that handles it')
   await inspect(window, 'verifying')
   await window.getByText('1 nit', { exact: true }).click()
   await expect(window.getByText('No return type')).toBeVisible()
@@ -31,34 +24,35 @@ test('cards cross the board and open to their evidence', async ({ app, window })
   await send([{ type: 'aggregated', verdict: 'CHANGES REQUESTED', incomplete: [] }])
   await expect(region(window, 'Verdict')).toContainText('Changes requested')
   await expect(region(window, 'Confidence')).toContainText('Pending')
+  await expect(window.getByRole('tab', { name: 'Findings' })).toHaveAttribute('aria-selected', 'true')
   await inspect(window, 'early-verdict')
 
   await send(FINISHED)
   await expect(region(window, 'Verdict')).toContainText('Changes requested')
+  await window.getByRole('tab', { name: 'Board' }).click()
   await expect(region(window, 'Verifying')).toBeHidden()
   await expect(window.getByRole('note')).toContainText('One finding could not be verified.')
-  await window.getByText('1 more reason').click()
+  await window.getByText('and 1 more').click()
   await expect(window.getByRole('note').getByRole('listitem')).toHaveText('The domain reviewer failed in pass 2.')
-  const detail = window.getByRole('article', { name: 'Selected finding' })
-  await expect(detail).toContainText('SQL built with an f-string')
-  await expect(detail).toContainText('Nothing escapes or validates the name.')
   await inspect(window, 'finished')
-  await region(window, 'Confirmed').getByRole('button', { name: 'first page' }).click()
-  await expect(window.locator('.marked-line')).toHaveText(['    start = page * PAGE_SIZE'])
+  await region(window, 'Confirmed').getByRole('button', { name: 'into SQL' }).focus()
+  await window.keyboard.press('ArrowDown')
+  await window.keyboard.press('Enter')
+  await expect(window.getByRole('article', { name: 'Selected finding' })).toContainText('first page')
 
   await window.getByRole('tab', { name: 'Revision' }).click()
   await expect(window.getByLabel('orders.py as revised')).toContainText('(page - 1) * PAGE_SIZE')
   await inspect(window, 'revision')
-  await expect(window.getByRole('radio', { name: 'Side by side' })).toBeChecked()
+  await expect(window.getByRole('radio', { name: 'Split' })).toBeChecked()
   await window.setViewportSize({ width: 900, height: 600 })
-  await expect(window.getByRole('radio', { name: 'Inline' })).toBeChecked()
+  await expect(window.getByRole('radio', { name: 'Unified' })).toBeChecked()
   await button(window, 'Copy code').click()
   await expect
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
     .toContain('execute(query, (customer,))')
 })
 
-test('a long board is paged and filtered, and shows diffs, notebooks and coverage', async ({ app, window }) => {
+test('a long board is paged and filtered, and Activity says what was read', async ({ app, window }) => {
   const source = { language: 'python', domain: 'python', kind: 'code' }
   const hunk = { line: 4, endLine: 5 }
   const change = { added: [5], removed: [{ before: 5, text: 'total = 0' }] }
@@ -97,35 +91,23 @@ test('a long board is paged and filtered, and shows diffs, notebooks and coverag
     { type: 'ended', ending: { kind: 'done' } },
   ])
   await window.getByRole('navigation').getByRole('button', { name: 'shop' }).first().click()
-  const detail = window.getByRole('article')
-  await expect(detail).toContainText('prices.ipynb, cell 3, line 2')
-  await expect(window.locator('.code-divider')).toHaveText(['Cell 1', 'Cell 3'])
-
-  await window.getByLabel('File on show').selectOption('src/cart.py')
-  await expect(window.locator('.added-line')).toHaveText(['total = 1'])
-  await expect(window.locator('.marked-line')).toBeHidden()
-
   const cards = window.locator('[data-finding]')
   await expect(cards).toHaveCount(24)
-  await cards.last().click()
-  await window.keyboard.press('j')
-  await expect(region(window, 'Confirmed').getByRole('button', { name: 'Problem 23.' })).toBeFocused()
+  await expect(cards.first()).toContainText('prices.ipynb, cell 3, line 2')
+  await button(window, 'Next page of Confirmed').click()
   await expect(region(window, 'Confirmed')).toContainText('25–48 of 501')
-  await expect(window.locator('.added-line')).toHaveText(['total = 1'])
-  await expect(window.getByRole('deletion')).toHaveText('total = 0')
-  await expect(window.locator('.code-divider')).toHaveText(['3 lines not under review'])
   await inspect(window, 'long')
 
   await window.getByLabel('Filter by reviewer').selectOption('Security')
   await expect(cards).toHaveText([/Rate is printed/])
-  await expect(window.getByLabel('File on show')).toHaveValue('prices.ipynb')
   await window.getByLabel('Filter by file').selectOption('src/cart.py')
   await expect(window.getByText('None passes these filters.')).toBeVisible()
   await button(window, 'Clear filters').click()
   await expect(cards).toHaveCount(24)
 
-  await window.getByRole('tab', { name: 'Coverage' }).click()
-  await expect(window.getByRole('tabpanel').getByRole('listitem')).toHaveText([
+  await window.getByRole('tab', { name: 'Activity' }).click()
+  await window.getByText('1 file skipped').click()
+  await expect(region(window, 'Coverage').getByRole('listitem')).toHaveText([
     /cart.py Read 4–5/,
     /prices.ipynb.*Not read/,
     /logo.png It is binary/,

@@ -23,7 +23,8 @@ test("a rule's repeats are one finding that shows every place", async ({ app, wi
   await paste(app, window, 'def a(x):\n    return eval(x)\n\n\ndef b(y):\n    return eval(y)\n')
   await button(window, 'Review').click()
   const detail = window.getByRole('article', { name: 'Selected finding' })
-  await expect(detail).toContainText(/Also at 1 other place.*:6\s*return eval\(y\)/, { timeout: 30_000 })
+  await expect(detail).toContainText(/Also at 1 other place.*:6/, { timeout: 30_000 })
+  await expect(window.locator('[data-selected] .line-text')).toHaveText([/eval\(x\)/, /eval\(y\)/])
   await inspect(window, 'repeats')
 })
 

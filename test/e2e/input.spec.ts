@@ -163,7 +163,7 @@ test('a pull request that has been fetched is reviewed by its number', async ({ 
   await button(window, 'Review').click()
   await expect(region(window, 'Verdict')).toContainText('Changes requested', SLOW)
   await expect(title(window)).toContainText('7')
-  await expect(region(window, 'Confirmed')).toContainText('cart.py:2')
+  await expect(window.getByRole('article')).toContainText('cart.py:2')
 })
 
 test('a PDF, a Word file and a notebook are read and reviewed', async ({ window }, info) => {
@@ -186,7 +186,7 @@ test('a PDF, a Word file and a notebook are read and reviewed', async ({ window 
     await expect(title(window)).toHaveText(name)
     await button(window, 'Review').click()
     await expect(button(window, 'Edit and review again')).toBeVisible(SLOW)
-    await expect(region(window, 'Confirmed')).toContainText(`Doubtful: ${quotes[index]}`)
+    await expect(window.getByRole('article')).toContainText(`Doubtful: ${quotes[index]}`)
   }
 })
 

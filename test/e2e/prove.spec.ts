@@ -4,7 +4,7 @@ import { expect } from '@playwright/test'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { edit, problem, report } from '../support/scripted-model'
-import { button, inspect, paste, region, test, willPick } from './app'
+import { button, inspect, listed, paste, region, test, willPick } from './app'
 
 test.use({ model: null })
 
@@ -32,7 +32,7 @@ async function pasteFor(app, window, home, prove) {
   await paste(app, window, CODE)
 }
 
-const card = (window) => region(window, 'Confirmed').getByRole('button', { name: TITLE })
+const card = (window) => listed(window, TITLE)
 const proveSwitch = (window) => window.getByRole('checkbox', { name: 'Prove findings' })
 const figure = (window, name) => window.getByRole('figure', { name, exact: true })
 const detail = (window) => window.getByRole('article', { name: 'Selected finding' })
@@ -40,7 +40,7 @@ const detail = (window) => window.getByRole('article', { name: 'Selected finding
 async function reviewAndOpen(window) {
   await button(window, 'Review').click()
   await expect(button(window, 'Edit and review again')).toBeVisible({ timeout: 60_000 })
-  await card(window).click()
+  await button(window, 'Evidence').click()
 }
 
 async function expectRedThenGreen(window) {

@@ -33,6 +33,7 @@ test('the starter model reviews pasted code in the main process, with no network
   await expect(region(window, 'Confidence')).toContainText(/High|Medium|Low/, SLOW)
   await expect(region(window, 'Verdict')).toContainText(/Approved|Changes requested|Incomplete/)
   await expect(region(window, 'Throughput')).toContainText(/[1-9][\d.]* tok\/s/)
+  await window.getByRole('note').getByRole('button', { expanded: false }).click()
   await expect(window.getByRole('list', { name: 'Pass 1' }).getByRole('listitem').first()).toHaveAttribute(
     'data-status',
     // The starter may loop or break off, and then the stage has no tick.
@@ -46,9 +47,10 @@ test('the starter model reviews pasted code in the main process, with no network
   ).toBeVisible()
   await inspect(window, 'reviewed')
 
-  await window.getByRole('tab', { name: 'Confidence' }).click()
-  await expect(window.getByRole('tabpanel').getByRole('listitem').first()).toBeVisible()
+  await region(window, 'Confidence').getByRole('button').click()
+  await expect(window.getByRole('dialog').getByRole('listitem').first()).toBeVisible()
   await inspect(window, 'confidence')
+  await window.keyboard.press('Escape')
 
   await window.getByRole('tab', { name: 'Activity' }).click()
   await expect(window.getByRole('tabpanel')).toContainText('Correctness')
@@ -60,7 +62,7 @@ test('Stop ends a review, and the app quits cleanly while the model writes', asy
   await startReview(app, window)
   await button(window, 'Stop').click()
   await expect(region(window, 'Verdict')).toContainText('Stopped')
-  await window.getByRole('tab', { name: 'Confidence' }).click()
+  await region(window, 'Confidence').getByRole('button').click()
   await app.evaluate(({ clipboard }) => clipboard.clear())
   await button(window, 'Copy hand-off').click()
   await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toContain('def average')

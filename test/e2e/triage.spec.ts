@@ -4,7 +4,7 @@ import { expect } from '@playwright/test'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { edit, problem, report } from '../support/scripted-model'
-import { button, drop, enabledInMenu, inspect, menu, region, test, willPick } from './app'
+import { button, drop, enabledInMenu, inspect, listed, menu, region, test, willPick } from './app'
 
 test.use({ model: null })
 
@@ -70,7 +70,7 @@ async function start(window) {
   await expect(button(window, 'Edit and review again')).toBeVisible()
 }
 
-const card = (window, column, { title }) => region(window, column).getByRole('button', { name: title })
+const entry = (window, { title }) => listed(window, title)
 
 test('edits are chosen, applied to the file and undone', async ({ app, window, home }) => {
   const path = await reviewFile(window, home, [PAGE, DISCOUNT])
@@ -124,7 +124,7 @@ test('a finding is dismissed for the team, with a reason', async ({ window, home
   await window.keyboard.type('Callers mean the amount')
   await window.getByText('Dismiss for the team').click()
   await window.getByRole('dialog').getByRole('button', { name: 'Dismiss', exact: true }).click()
-  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
+  await expect(listed(window, 'Dismissed 1')).toBeVisible()
   const folder = join(home, 'shop', '.crosscheck', 'dismissals')
   expect(readFileSync(join(folder, readdirSync(folder)[0]), 'utf8')).toContain('reason = "Callers mean the amount"')
 })
@@ -134,7 +134,7 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
   const path = await reviewFile(window, home, bugs)
   const press = (key) => window.keyboard.press(key)
   await press('j')
-  await expect(card(window, 'Confirmed', DISCOUNT)).toBeFocused()
+  await expect(entry(window, DISCOUNT)).toBeFocused()
   await press('c')
   await expect
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))
@@ -142,15 +142,15 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
 
   await press('d')
   await press('Enter')
-  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
-  await expect(card(window, 'Confirmed', AGE)).toBeFocused()
+  await expect(listed(window, 'Dismissed 1')).toBeVisible()
+  await expect(entry(window, AGE)).toBeFocused()
   await press('u')
-  await expect(card(window, 'Confirmed', DISCOUNT)).toContainText('Fix ready')
+  await expect(entry(window, DISCOUNT)).toContainText('Fix ready')
   await press('ArrowUp')
   await press('d')
   await window.keyboard.type('Callers mean the amount')
   await press('Enter')
-  await expect(card(window, 'Dismissed', DISCOUNT)).toBeVisible()
+  await expect(listed(window, 'Dismissed 1')).toBeVisible()
 
   const added = { title: 'Tax is truncated', quote: 'return int(net * 0.2)', mended: 'return round(net * 0.2, 2)' }
   bugs.push(added)
@@ -158,10 +158,11 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
   await button(window, 'Edit and review again').click()
   await start(window)
   await expect(window.getByText('Since the last review: 1 new, 1 still there, 1 fixed')).toBeVisible()
-  await expect(card(window, 'Confirmed', added)).toContainText('New')
-  await expect(card(window, 'Confirmed', AGE)).toContainText('Still there')
+  await expect(entry(window, added)).toContainText('New')
+  await expect(entry(window, AGE)).toContainText('Still there')
+  await menu(app, 'show-board')
   await expect(region(window, 'Fixed')).toContainText(PAGE.title)
-  await card(window, 'Dismissed', DISCOUNT).click()
+  await region(window, 'Dismissed').getByRole('button').click()
   await expect(window.getByRole('article')).toContainText('You dismissed it: Callers mean the amount')
   await inspect(window, 'again')
 
@@ -171,25 +172,25 @@ test('a finding dismissed by keyboard stays away when the code is reviewed again
       options?.callback?.()
     }
   })
-  await card(window, 'Dismissed', DISCOUNT).click({ button: 'right' })
-  await expect(card(window, 'Restored', DISCOUNT)).toHaveCount(1)
+  await entry(window, DISCOUNT).click({ button: 'right' })
+  await expect(entry(window, DISCOUNT)).toContainText('Restored')
   expect(await window.evaluate(() => crosscheck.dismissals())).toMatchObject({ value: [] })
 })
 
 test('the menu bar offers only what would do something', async ({ app, window, home }) => {
-  const ids = ['new-review', 'start-review', 'stop-review', 'resume-review', 'review-again', 'show-coverage']
+  const ids = ['new-review', 'start-review', 'stop-review', 'resume-review', 'review-again', 'show-activity']
   ids.push('accept-edit', 'reject-edit', 'mute-rule', 'export-patch', 'apply-edits', 'undo-apply')
   const offers = (...enabled) => expect.poll(() => enabledInMenu(app, ids)).toEqual(['new-review', ...enabled])
   await offers()
   await reviewFile(window, home, [PAGE])
-  await offers('review-again', 'show-coverage', 'reject-edit', 'export-patch', 'apply-edits')
+  await offers('review-again', 'show-activity', 'reject-edit', 'export-patch', 'apply-edits')
   await menu(app, 'apply-edits')
-  await offers('review-again', 'show-coverage', 'reject-edit', 'export-patch', 'undo-apply')
+  await offers('review-again', 'show-activity', 'reject-edit', 'export-patch', 'undo-apply')
   await menu(app, 'reject-edit')
-  await offers('review-again', 'show-coverage', 'accept-edit', 'apply-edits', 'undo-apply')
-  await menu(app, 'show-coverage')
-  await expect(window.getByRole('tab', { name: 'Coverage' })).toHaveAttribute('aria-selected', 'true')
-  await offers('review-again', 'show-coverage', 'apply-edits', 'undo-apply')
+  await offers('review-again', 'show-activity', 'accept-edit', 'apply-edits', 'undo-apply')
+  await menu(app, 'show-activity')
+  await expect(window.getByRole('tab', { name: 'Activity' })).toHaveAttribute('aria-selected', 'true')
+  await offers('review-again', 'show-activity', 'apply-edits', 'undo-apply')
   await menu(app, 'review-again')
   await offers('start-review')
 })
@@ -226,7 +227,8 @@ test('a muted rule is listed in Settings, where it can be forgotten', async ({ a
   await reviewFile(window, home, [], 'def add(item, basket=[]):\n    basket.append(item)\n    return basket\n')
   await expect(button(window, 'Mute rule')).toBeVisible()
   await window.keyboard.press('m')
-  await expect(region(window, 'Dismissed').getByRole('button')).toBeFocused()
+  await expect(listed(window, 'Dismissed 1')).toBeVisible()
+  await expect(listed(window, 'shop.py:1')).toBeFocused()
   await menu(app, 'show-settings')
   const list = window.getByRole('list', { name: 'Dismissals and muted rules' })
   await expect(list).toContainText('B006')
