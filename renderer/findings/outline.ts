@@ -1,4 +1,5 @@
 import { groupBy, partition } from 'es-toolkit'
+import { fateOf, isCounted } from '../../shared/fate'
 import { byTier, type Finding, Tier } from '../../shared/finding'
 import type { SourceFile } from '../../shared/source'
 import { byId, type ReviewState } from '../../shared/state'
@@ -17,8 +18,8 @@ export type Entry = { readonly key: string } & (
   | { readonly kind: 'finding'; readonly finding: Finding; readonly isFolded: boolean }
 )
 
-const isOut = ({ standing }: Finding) => standing.kind === 'dropped' || standing.kind === 'aside'
-const foldOf = (finding: Finding) => (isOut(finding) ? columnOf(finding) : 'Caused by an edit')
+/** Those still on their way to the skeptics may yet count. */
+const isListed = (finding: Finding) => isCounted(finding) || ['found', 'merged', 'verifying'].includes(fateOf(finding))
 const rankOf = (findings: readonly Finding[]) =>
   findings.reduce((worst, { tier }) => Math.min(worst, Tier.options.indexOf(tier)), Tier.options.length)
 
@@ -26,14 +27,14 @@ export function outlineOf(findings: ReviewState['findings'], files: readonly Sou
   const sorted = Object.values(findings)
     .filter(({ standing }) => standing.kind !== 'duplicate')
     .sort((a, b) => (a.lines?.line ?? 0) - (b.lines?.line ?? 0) || byTier(a, b) || byId(a, b))
-  const [folded, open] = partition(sorted, (finding) => isOut(finding) || finding.causedBy !== null)
+  const [open, folded] = partition(sorted, isListed)
   const byPath = new Map<string, Finding[]>(files.map(({ path }) => [path, []]))
   for (const finding of open) byPath.get(finding.file)?.push(finding) ?? byPath.set(finding.file, [finding])
   return {
     files: [...byPath]
       .map(([path, findings]) => ({ path, findings }))
       .sort((a, b) => rankOf(a.findings) - rankOf(b.findings)),
-    folds: Object.entries(groupBy(folded, foldOf))
+    folds: Object.entries(groupBy(folded, columnOf))
       .map(([name, findings]) => ({ name, findings }))
       .sort((a, b) => a.name.localeCompare(b.name)),
   }

@@ -1,6 +1,7 @@
 import { FileCheck } from 'lucide-react'
 import { useCallback, useMemo, useState } from 'react'
-import { confirmedFindings, type ReviewState } from '../../shared/state'
+import type { ReviewState } from '../../shared/state'
+import { tallyOf } from '../../shared/tally'
 import { Activity } from '../activity/Activity'
 import { useCommand } from '../app/commands'
 import { BoardTab } from '../board/BoardTab'
@@ -40,9 +41,8 @@ export function ReviewBody({ review }: { review: ReviewState }) {
   const toCopy = fileOf(review, (all.find(({ id }) => id === edit) ?? all[0])?.file) ?? review.plan?.files[0]
   useCommand('copy-code', () => copyCode(review, toCopy?.path), toCopy !== undefined && isComplete(toCopy))
 
-  const { findings } = review
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it reads nothing else, and the rest changes with each token
-  const confirmed = useMemo(() => confirmedFindings(review).length, [findings])
+  const { findings, modelCheck } = review
+  const counted = useMemo(() => tallyOf({ findings, modelCheck }).counted.length, [findings, modelCheck])
   const openFinding = useCallback((finding: string) => {
     setSelection({ finding })
     setTab('Findings')
@@ -69,7 +69,7 @@ export function ReviewBody({ review }: { review: ReviewState }) {
         tabs={[
           {
             name: 'Findings',
-            count: confirmed,
+            count: counted,
             panel: (
               <FindingsTab review={review} comparison={comparison} selection={selection} onSelect={setSelection} />
             ),

@@ -4,6 +4,7 @@ import type { Stage } from '../../shared/events'
 import { type Confidence, Tier, type Verdict } from '../../shared/finding'
 import type { Domain } from '../../shared/request'
 import { confirmedFindings, editFor, hasFitModel, type ReviewState } from '../../shared/state'
+import { confidenceCondition } from '../../shared/tally'
 import { count } from '../../shared/words'
 import type { Mark } from '../ui/tone'
 
@@ -78,15 +79,11 @@ export function describeFindings(review: ReviewState): string {
 
 /** The rating is of the revised code and the verdict of the submitted, so beside a verdict it names its condition. */
 export function describeConfidence(review: ReviewState): string {
-  const { rating, ending, edits, writtenEdits, model } = review
+  const { rating, ending, model } = review
   if (!rating) return ending ? 'It ended too soon' : 'Pending'
-  if (!edits.length) {
-    return !hasFitModel(review) || model?.caveats.length ? 'See the evidence' : CONFIDENCES[rating.confidence].meaning
-  }
-  const fixes = new Set(edits.map(({ findings }) => findings.join())).size > 1 ? 'fixes' : 'fix'
-  const written = new Set(writtenEdits.map(({ id }) => id))
-  if (edits.every(({ id }) => written.has(id))) return `With the ${fixes} that you applied`
-  return `${rating.confidence === 'low' ? 'Even' : 'Only'} with the ${fixes} applied`
+  const condition = confidenceCondition(review)
+  if (condition) return upperFirst(condition)
+  return !hasFitModel(review) || model?.caveats.length ? 'See the evidence' : CONFIDENCES[rating.confidence].meaning
 }
 
 /** Why no finding stands. An incomplete review never reads as clean. */

@@ -44,7 +44,7 @@ test('a finding stands under its line, with its fix, and its evidence strongest 
   ])
   await open(window, 'orders.py')
   await expect(detail(window).getByRole('insertion').last()).toContainText('execute(query, (customer,))')
-  await expect(region(window, 'Confidence')).toContainText('Only with the fixes applied')
+  await expect(region(window, 'Confidence')).toContainText('Once the 2 fixes are applied')
   await window.keyboard.press('e')
   await expect(region(window, 'Evidence').locator('h2')).toHaveText([
     'Reproduction',
@@ -184,7 +184,7 @@ test('an answer streams in under the finding, and can be stopped', async ({ app,
     }, server.url)
     await paste(app, window, `def total(items):\n    ${wrong}\n`)
     await button(window, 'Review').click()
-    await expect(region(window, 'Confidence')).toContainText('High confidenceOnly with the fix applied')
+    await expect(region(window, 'Confidence')).toContainText('High confidenceOnce the fix is applied')
 
     const log = window.getByRole('log')
     await window.keyboard.press('q')

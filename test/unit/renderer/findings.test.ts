@@ -5,9 +5,7 @@ import { hunksOf } from '../../../renderer/code/edit-hunks'
 import { answerSoFar } from '../../../renderer/finding/answer-so-far'
 import { describeFate } from '../../../renderer/finding/fate'
 import { notesIn, rowsOf } from '../../../renderer/findings/rows'
-import { describeConfidence } from '../../../renderer/review/wording'
 import { applySplices } from '../../../shared/edit'
-import { emptyReview } from '../../../shared/state'
 
 const SIGNS = { same: ' ', added: '+', removed: '-' }
 const drawn = ({ lines }) => lines.map(({ kind, text, before, after }) => `${before ?? after}${SIGNS[kind]}${text}`)
@@ -78,15 +76,4 @@ test('a downgrade says so, and why', () => {
   expect(describeFate({ standing, votes, tier: 'SUGGESTION' })).toBe(
     'Downgraded to a suggestion: 2 of 3 skeptics doubted it.',
   )
-})
-
-const FIX = { id: 'e', findings: ['a'] }
-test.each([
-  ['high', [], [], 'Ready to ship'],
-  ['high', [FIX], [], 'Only with the fix applied'],
-  ['high', [FIX], [FIX], 'With the fix that you applied'],
-  ['low', [FIX, { id: 'f', findings: ['b'] }], [FIX], 'Even with the fixes applied'],
-])('%s confidence names its condition', (confidence, edits, writtenEdits, expected) => {
-  const review = { ...emptyReview('a'), modelCheck: { kind: 'fit' }, rating: { confidence }, edits, writtenEdits }
-  expect(describeConfidence(review)).toBe(expected)
 })
