@@ -1,4 +1,4 @@
-import { FileText, History, Plus, X } from 'lucide-react'
+import { History, Plus, X } from 'lucide-react'
 import type { Selection } from '../../shared/api/inputs'
 import { useApp } from '../app/store'
 import { Button, IconButton } from '../ui/Button'
@@ -18,7 +18,6 @@ export function ChosenFiles({ selection: { grant, names } }: { selection: Select
       <ul aria-label="Selection">
         {names.map((name, index) => (
           <li key={name} className="chip">
-            <FileText size={13} className="muted" />
             <span className="truncate" title={name}>
               {name}
             </span>

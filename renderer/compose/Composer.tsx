@@ -126,7 +126,9 @@ export function Composer({ hidden }: { hidden: boolean }) {
       }}
     >
       <TitleBar draft={draft} preview={preview} />
-      <ModelBanner />
+      <div className="compose-banner" data-yields={hasInput(draft)}>
+        <ModelBanner />
+      </div>
       <SetAside />
       {selection && !selection.repository && <ChosenFiles selection={selection} />}
       {selection?.repository && <Changes repository={selection.repository} draft={draft} />}
@@ -151,9 +153,9 @@ export function Composer({ hidden }: { hidden: boolean }) {
       <footer className="compose-footer">
         {remote && <LeavesMachine host={remote} />}
         {!hasModel && (
-          <Notice tone="neutral">
+          <p className="small muted" role="note">
             With no model, a review runs the analysers alone. They find what a rule can see, and cannot approve code.
-          </Notice>
+          </p>
         )}
         {isPath && <PathOffer text={draft.text} />}
         {!isPath && !(isListed && refusal) && <PreviewLine {...previewed} hasModel={hasModel} isListed={isListed} />}

@@ -43,20 +43,24 @@ export function SidebarFooter() {
   const library = useApp((state) => state.library)
   return (
     <div className="sidebar-footer">
-      {PANELS.map(({ panel, icon: Icon }) => (
-        <button
-          key={panel}
-          type="button"
-          className="sidebar-item"
-          aria-current={panel === shown}
-          onClick={() => showPanel(panel)}
-        >
-          <span className="row">
-            <Icon size={14} className="muted" />
-            {upperFirst(panel)}
-          </span>
-        </button>
-      ))}
+      <div className="sidebar-panels">
+        {PANELS.map(({ panel, icon: Icon }) => (
+          <button
+            key={panel}
+            type="button"
+            className="sidebar-item"
+            aria-label={upperFirst(panel)}
+            aria-current={panel === shown}
+            title={upperFirst(panel)}
+            onClick={() => showPanel(panel)}
+          >
+            <span className="row">
+              <Icon size={14} className="muted" />
+              {panel === 'models' && upperFirst(panel)}
+            </span>
+          </button>
+        ))}
+      </div>
       {library && <ModelStatus library={library} />}
     </div>
   )

@@ -1,4 +1,4 @@
-import { groupBy, sumBy, uniq, uniqBy } from 'es-toolkit'
+import { groupBy, sumBy, uniqBy } from 'es-toolkit'
 import type { WatchedCommit, WatchedRepository } from '../../shared/api/watching'
 import { lastPartOf } from '../../shared/history'
 import type { Reviews } from '../app/store'
@@ -57,7 +57,9 @@ export function groupsOf(
     return commit && entry.ending ? { ...entry, ...markOf(commit), open: commit.open.length } : entry
   })
   const byProject = groupBy(marked, ({ project }) => project ?? PASTES)
-  const keys = uniq([...Object.keys(byProject), ...(isSearch ? [] : repositories.map(({ root }) => root))])
+  // One that has only just been watched comes first, where the user sees it.
+  const unreviewed = isSearch ? [] : repositories.flatMap(({ root }) => (byProject[root] ? [] : root))
+  const keys = [...unreviewed, ...Object.keys(byProject)]
 
   return keys.map((key) => {
     const all = byProject[key] ?? []

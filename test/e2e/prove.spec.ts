@@ -62,6 +62,8 @@ test('a paste with an off-by-one goes from finding, to red, to fix, to green', a
   await proveSwitch(window).click()
   await button(window, 'Turn on').click()
   await expect(proveSwitch(window)).toBeChecked()
+  await window.reload()
+  await expect(proveSwitch(window)).toBeChecked()
 
   await reviewAndOpen(window)
   await expectRedThenGreen(window)

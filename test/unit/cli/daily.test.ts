@@ -42,6 +42,13 @@ test('history lists a review, and shows it as it was printed', async () => {
   expect(await run('history', 'show', 'zz')).toMatchObject({ status: 2, stderr: expect.stringMatching(/no review zz/) })
 })
 
+test('history lists a paste by what it holds, and finds it by a part of that', async () => {
+  const env = { CROSSCHECK_HOME: scratchFolder() }
+  await crosscheck(['review', '-', '--model', 'none'], { env, input: 'class CheckoutViewModel:\n    pass\n' })
+  const { stdout } = await crosscheck(['history', 'list', 'viewmodel', '--format', 'json'], { env })
+  expect(JSON.parse(stdout)).toMatchObject([{ title: 'CheckoutViewModel', project: null }])
+})
+
 test('a conversation has the evidence, the look-ups and its own past, and is kept', async () => {
   const asked = []
   const ask = ({ ask }) => {
