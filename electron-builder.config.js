@@ -29,8 +29,8 @@ export default {
   ],
   asar: { smartUnpack: false },
   asarUnpack: [
-    'node_modules/{@ast-grep,@astral-sh,@biomejs,@libsql,@node-llama-cpp,@reflink,@vscode,fs-native-extensions,jiti}/**',
-    'node_modules/@anthropic-ai/sandbox-runtime/{package.json,vendor/**}',
+    // Child processes, the sandbox and the system's loader all read packages, and none can read the archive.
+    'node_modules/**',
     // The child processes with their chunks, and the notices, which another app opens.
     'out/main/!(main.cjs)',
   ],

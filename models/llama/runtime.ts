@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { availableParallelism } from 'node:os'
 import { compact } from 'es-toolkit'
 import type { Llama, LlamaModel as Weights } from 'node-llama-cpp'
+import { importUnpacked } from '../../platform/unpacked'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import { estimateNeeds } from '../fit/estimate'
 import { decideFit, type Fit } from '../fit/fit'
@@ -37,9 +38,8 @@ export interface LoadOptions extends OpenOptions {
   readonly onComputing: (computing: boolean) => void
 }
 
-// The library is an ES module with top-level await, which a CommonJS bundle can load only this way.
-const importLibrary = () => import('node-llama-cpp')
-type Library = Awaited<ReturnType<typeof importLibrary>>
+type Library = typeof import('node-llama-cpp')
+const importLibrary = () => importUnpacked<Library>('node-llama-cpp')
 
 export const fingerprintOf = (file: GgufFile, { templateParameters = {} }: LoadSettings): string =>
   createHash('sha256')

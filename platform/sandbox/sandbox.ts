@@ -5,7 +5,7 @@ import { messageOf } from '../../shared/errors'
 import type { TestRun } from '../../shared/events'
 import { dataFolder } from '../data-folder'
 import { runCommand, type Setting } from '../run-command'
-import { packageFolder } from '../unpacked'
+import { importUnpacked, packageFolder } from '../unpacked'
 
 export interface Confinement extends Omit<Setting, 'env'> {
   /** The run's own folder. Its home and temporary folders are made there. */
@@ -32,7 +32,8 @@ export const shellWord = (text: string): string => `'${text.replaceAll("'", "'\\
 const existing = async (paths: readonly string[]): Promise<string[]> =>
   (await Promise.all(paths.map((path) => realpath(path).catch(() => [])))).flat()
 
-export const sandboxLibrary = async () => (await import('@anthropic-ai/sandbox-runtime')).SandboxManager
+export const sandboxLibrary = async () =>
+  (await importUnpacked<typeof import('@anthropic-ai/sandbox-runtime')>('@anthropic-ai/sandbox-runtime')).SandboxManager
 
 /**
  * Runs a shell command with no network, under Seatbelt or bubblewrap. The library is never initialised, so it starts

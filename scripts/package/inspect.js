@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process'
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { extractAll } from '@electron/asar'
+import { listPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { globbySync } from 'globby'
 import plist from 'plist'
@@ -16,7 +16,7 @@ const unpacked = join(resources, 'app.asar.unpacked')
 
 const CHILD_SCRIPTS = Object.keys(CHILDREN).map((name) => `${name}.cjs`)
 
-const MAC_ARM64 = /^(cffaedfe0c000001|0061736d)/ // Mach-O for arm64, or wasm
+const MAC_ARM64 = /^cffaedfe0c000001/ // Mach-O for arm64
 const FOREIGN = /^(7f454c46|4d5a..00|c[ef]faedfe|cafebabe)/ // ELF, PE, any other Mach-O, or a universal one
 
 /** All that a package may lose on its way into the app. Loading it would not miss a file that it reads only later. */
@@ -29,39 +29,35 @@ const NEVER_READ = [
   '**/prebuilds/!(prebuild-macOS-ARM64|darwin-arm64)/**',
 ]
 
-/** The second is loaded by a child process, and only when it first guesses a language. */
-const READ_FROM_DISK = /\/mac-arm64-metal\/bins\/|\/vscode-languagedetection\//
-
 /** electron-builder may move a nested package up. @param {string} path */
 const fromPackage = (path) => path.split('node_modules/').at(-1)
 
 /** @param {string} path */
 const magicOf = (path) => readFileSync(path).toString('hex', 0, 8)
 
-/** @param {string} contents the archive, extracted */
-function* fileProblems(contents) {
-  const packed = globbySync('**', { cwd: contents, dot: true })
-  for (const path of packed) {
-    const magic = magicOf(join(contents, path))
-    if (!/^(package\.json$|node_modules\/|out\/(main|preload|renderer)\/)/.test(path)) yield `${path} is not needed`
+function* fileProblems() {
+  const listed = listPackage(join(resources, 'app.asar'), { isPack: false }).map((path) => path.slice(1))
+  for (const path of listed) {
+    if (!/^(package\.json|out|(node_modules|out\/(main|preload|renderer))(\/.*)?)$/.test(path))
+      yield `${path} is not needed`
+  }
+  for (const path of globbySync(['out/{main,preload,renderer}/**', '!**/licences.json'])) {
+    if (!listed.includes(path)) yield `${path} is missing`
+  }
+  const onDisk = globbySync('node_modules/**', { cwd: unpacked, dot: true })
+  for (const path of onDisk) {
+    const magic = magicOf(join(unpacked, path))
     // Builds for the Bare runtime, iOS's among them, can be arm64 Mach-O too.
     if (path.endsWith('.bare') || (FOREIGN.test(magic) && !MAC_ARM64.test(magic)))
       yield `${path} is for another platform`
   }
-  for (const path of globbySync(['out/{main,preload,renderer}/**', '!**/licences.json'])) {
-    if (!existsSync(join(contents, path))) yield `${path} is missing`
-  }
-  const present = new Set(packed.map(fromPackage))
+  const present = new Set(onDisk.map(fromPackage))
   const packages = unbundledPackages().map((folder) => `${folder}/**`)
   for (const path of globbySync(packages, { ignore: NEVER_READ })) {
-    if (!present.has(fromPackage(path))) yield `${path} is missing`
-    // A library inside the archive would also go unsigned, and the hardened runtime would refuse it.
-    const mustBeOnDisk = MAC_ARM64.test(magicOf(path)) || READ_FROM_DISK.test(path)
-    if (mustBeOnDisk && !existsSync(join(unpacked, path))) yield `${path} is not unpacked`
+    if (!present.has(fromPackage(path))) yield `${path} is missing, or is not unpacked`
   }
   for (const path of [
     'app.asar.unpacked/out/main/NOTICES.txt',
-    ...CHILD_SCRIPTS.map((name) => `app.asar.unpacked/out/main/${name}`),
     'licences/LICENSE',
     'licences/LICENSES.chromium.html',
   ]) {
@@ -69,11 +65,11 @@ function* fileProblems(contents) {
   }
 }
 
-/** @param {string} what @param {string} folder @param {string[]} modules */
-function* loadProblems(what, folder, modules) {
+/** @param {string} folder @param {string[]} modules */
+function* loadProblems(folder, modules) {
   const args = [join(import.meta.dirname, 'load-as-mac.js'), folder, ...modules]
   const { status, stderr } = spawnSync('node', args, { encoding: 'utf8' })
-  if (status !== 0) yield `${what} cannot be loaded: ${stderr.match(/^\w*Error.*/m)?.[0] ?? stderr}`
+  if (status !== 0) yield `A module cannot be loaded from the disk: ${stderr.match(/^\w*Error.*/m)?.[0] ?? stderr}`
 }
 
 /** A bundle and every chunk that it can come to. @param {string} name @param {Set<string>} found */
@@ -111,19 +107,13 @@ async function* settingProblems() {
 // Outside the project, whose own node_modules would supply whatever the app lacks.
 const scratch = mkdtempSync(join(tmpdir(), 'crosscheck-app-'))
 try {
-  const [contents, onDisk] = [join(scratch, 'contents'), join(scratch, 'unpacked')]
-  extractAll(join(resources, 'app.asar'), contents)
-  cpSync(unpacked, onDisk, { recursive: true })
+  cpSync(unpacked, scratch, { recursive: true })
   const dependencies = [
     ...Object.keys(JSON.parse(readFileSync('package.json', 'utf8')).dependencies),
     '@node-llama-cpp/mac-arm64-metal',
   ]
   const childChunks = CHILD_SCRIPTS.flatMap((name) => [...chunksFrom(name)]).map((name) => `./out/main/${name}`)
-  const problems = [
-    ...fileProblems(contents),
-    ...loadProblems('A dependency', contents, dependencies),
-    ...loadProblems('A child process', onDisk, childChunks),
-  ]
+  const problems = [...fileProblems(), ...loadProblems(scratch, [...dependencies, ...childChunks])]
   for await (const problem of settingProblems()) problems.push(problem)
 
   if (problems.length > 0) {
