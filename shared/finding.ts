@@ -16,11 +16,11 @@ export type Confidence = z.infer<typeof Confidence>
 export const Verdict = z.enum(['CHANGES REQUESTED', 'INCOMPLETE', 'APPROVED WITH SUGGESTIONS', 'APPROVED'])
 export type Verdict = z.infer<typeof Verdict>
 
-/** Something in the project that a model asks to see. It wrote `target`, so that is only ever compared as text. */
-export const LookUp = z.object({
-  kind: z.enum(['file', 'search', 'definition', 'callers', 'history']),
-  target: z.string(),
-})
+/**
+ * Something in the project that a model asks to see. It wrote `target`, so that is only ever compared as text.
+ * Any `kind` can be stored, so that a review still opens where its kind is not offered.
+ */
+export const LookUp = z.object({ kind: z.string(), target: z.string() })
 export type LookUp = z.infer<typeof LookUp>
 
 /** One problem, as one reviewer put it. */

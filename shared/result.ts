@@ -117,7 +117,7 @@ export const ReviewResult = z.object({
       partly_read: z.int().optional(),
     }),
   ),
-  look_ups: z.array(z.object({ agent: z.string(), kind: z.string(), target: z.string() })),
+  look_ups: z.array(z.object({ agent: z.string(), ...LookUp.shape })),
   model: z.object({ name: z.string(), backend: z.string(), caveats: z.array(z.string()) }).nullable(),
   fitness: CheckResult.nullable(),
   tests: z.object({ before: TestRun, after: TestRun }).nullable(),

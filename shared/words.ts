@@ -12,13 +12,14 @@ export function placeOf({ file, lines }: { file: string; lines: { line: number; 
   return `${oneLine(file)}:${lines.line}${lines.endLine > lines.line ? `-${lines.endLine}` : ''}`
 }
 
-export const LOOKED_FOR: Readonly<Record<string, string>> = {
-  file: 'the file',
-  search: 'a search for',
-  definition: 'the definition of',
-  callers: 'the uses of',
-  history: 'the history of',
-}
+const IRREGULAR_LOOK_UPS = new Map([
+  ['file', 'the file'],
+  ['search', 'a search for'],
+  ['callers', 'the uses of'],
+])
+
+/** What stands before a look-up's target, such as "the definition of". */
+export const lookedFor = (kind: string): string => IRREGULAR_LOOK_UPS.get(kind) ?? `the ${kind} of`
 
 export const describeLookUps = (lookUps: readonly { kind: string; target: string }[]): string =>
-  lookUps.map(({ kind, target }) => `${LOOKED_FOR[kind]} ${target}`).join('; ')
+  lookUps.map(({ kind, target }) => `${lookedFor(kind)} ${target}`).join('; ')

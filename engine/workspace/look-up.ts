@@ -23,6 +23,9 @@ const LONGEST_TARGET = 300
 const MOST_PARSED_CHARACTERS = 4_000_000
 const MATCHES_PER_FILE = 4
 const TYPICAL_LINE = 120
+const QUOTED = /^([`"'])(.+)\1$/
+/** `cart.ts`, `cart.ts:40`, `cart.ts:40-120` or `cart.ts#L40-L120`. */
+const PATH_AND_LINES = /^(.*?)(?:(?::|#L) ?(\d{1,9})(?: ?[-–:] ?L?(\d{1,9}))?)?$/s
 const BY_NAME = 'Some of this is in a language that is not parsed, so it only mentions the name.'
 
 const howComplete = (isCut: boolean) =>
@@ -30,7 +33,8 @@ const howComplete = (isCut: boolean) =>
     ? 'Only part of the project could be searched, so there may be more.'
     : 'The whole project was searched, but not its dependencies.'
 
-const TOOLS: Readonly<Record<LookUp['kind'], (target: string, asking: Asking) => Promise<string>>> = {
+/** By kind. Name a kind with a noun, since the user reads "the history of" before its target. */
+const TOOLS: Readonly<Record<string, (target: string, asking: Asking) => Promise<string>>> = {
   file: showFile,
   search: searchText,
   definition: (target, asking) => showSymbol('definition', target, asking),
@@ -38,14 +42,24 @@ const TOOLS: Readonly<Record<LookUp['kind'], (target: string, asking: Asking) =>
   history: showHistory,
 }
 
+export const LOOK_UP_KINDS = Object.keys(TOOLS)
+
+/** What a model is told about the kinds. */
+export const HOW_TO_ASK = `- "definition" or "callers", with a name
+- "search", with plain text, such as a key or a message. It also matches file names
+- "file", with a path such as src/cart.ts or src/cart.ts:40-120
+- "history", with a path, a colon and the text of a line: the commits that put it there`
+
 /** Plain text for a model. A refusal or a miss is a sentence; only cancelling throws. */
 export async function lookUp({ kind, target }: LookUp, asking: Asking): Promise<string> {
   asking.signal.throwIfAborted()
+  const tool = Object.hasOwn(TOOLS, kind) && TOOLS[kind]
+  if (!tool) return 'That kind of look-up is not offered.'
   const plain = target
     .slice(0, LONGEST_TARGET)
     .replace(/\p{Cc}/gu, ' ')
     .trim()
-  return TOOLS[kind](/^([`"'])(.+)\1$/.exec(plain)?.[2] ?? plain, asking)
+  return tool(QUOTED.exec(plain)?.[2] ?? plain, asking)
 }
 
 const incidentalLast = <Item extends { readonly path: string }>(items: readonly Item[]) =>
@@ -135,7 +149,7 @@ async function pathFor(name: string, workspace: Workspace): Promise<{ path: stri
 }
 
 async function showFile(target: string, { workspace, characters }: Asking): Promise<string> {
-  const [, name = '', from, to] = /^(.*?)(?:(?::|#L) ?(\d{1,9})(?: ?[-–:] ?L?(\d{1,9}))?)?$/s.exec(target) ?? []
+  const [, name = '', from, to] = PATH_AND_LINES.exec(target) ?? []
   const meant = await pathFor(name, workspace)
   if (typeof meant === 'string') return meant
   const { path } = meant

@@ -1,7 +1,7 @@
 import { memo } from 'react'
 import type { TestRun } from '../../shared/events'
 import type { ReviewState } from '../../shared/state'
-import { LOOKED_FOR } from '../../shared/words'
+import { lookedFor } from '../../shared/words'
 import { reviewerName } from '../review/wording'
 import { Badge } from '../ui/Badge'
 import { Fold, Section } from '../ui/layout'
@@ -51,7 +51,7 @@ export const LookUps = memo(
         <Paged label="Look-ups" items={lookUps} pageSize={10}>
           {({ agent, kind, target }, index) => (
             <li key={index} className="prose">
-              {reviewerName(agent)} <span className="muted">asked for {LOOKED_FOR[kind]}</span> <code>{target}</code>
+              {reviewerName(agent)} <span className="muted">asked for {lookedFor(kind)}</span> <code>{target}</code>
             </li>
           )}
         </Paged>

@@ -3,7 +3,7 @@ import { Check } from 'lucide-react'
 import type { Ref } from 'react'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
-import { LOOKED_FOR } from '../../shared/words'
+import { lookedFor } from '../../shared/words'
 import { reviewerName } from '../review/wording'
 import { anyEditFor } from '../revision/edits'
 import { Badge } from '../ui/Badge'
@@ -108,7 +108,7 @@ export function Evidence({ ref, review, finding }: EvidenceProps & { ref: Ref<HT
           <ul className="bullets prose small">
             {finding.consulted.map(({ kind, target }) => (
               <li key={`${kind} ${target}`}>
-                {upperFirst(LOOKED_FOR[kind] ?? kind)} <code>{target}</code>
+                {upperFirst(lookedFor(kind))} <code>{target}</code>
               </li>
             ))}
           </ul>

@@ -1,12 +1,12 @@
 import { isEqual, memoize, partition, uniqWith } from 'es-toolkit'
 import { z } from 'zod'
-import { type Finding, LookUp } from '../../../shared/finding'
+import type { Finding, LookUp } from '../../../shared/finding'
 import { fenced, paragraphs } from '../../../shared/markdown'
 import { CHARACTERS_PER_TOKEN } from '../../../shared/model'
 import type { Effort } from '../../../shared/request'
 import type { Transcript } from '../../inference/outcome'
 import { type Question, words } from '../../inference/question'
-import { lookUp } from '../../workspace/look-up'
+import { HOW_TO_ASK, LOOK_UP_KINDS, lookUp } from '../../workspace/look-up'
 import { wordsIn } from '../../workspace/words'
 import type { AskingRun } from '../run'
 import { addressesReviewer } from './addressing'
@@ -24,14 +24,11 @@ const FEWEST_TOKENS = 2500
 const offer = (
   rounds: number,
 ) => `You can look things up in the project${rounds > 1 ? `, in up to ${rounds} rounds` : ''}. Do so whenever your answer turns on code that you cannot see, instead of guessing. Begin the object with "look_ups": an empty list, or up to ${MOST_AT_ONCE} requests, each a "kind" and a "target":
-- "definition" or "callers", with a name
-- "search", with plain text, such as a key or a message. It also matches file names
-- "file", with a path such as src/cart.ts or src/cart.ts:40-120
-- "history", with a path, a colon and the text of a line: the commits that put it there
+${HOW_TO_ASK}
 You will be shown the results and asked again, so keep the rest of such an answer short.`
 
 const withLookUps = memoize((answer: z.ZodType): z.ZodType => {
-  const wishes = z.array(LookUp.extend({ target: words(200) })).meta({ maxItems: MOST_AT_ONCE })
+  const wishes = z.array(z.object({ kind: z.enum(LOOK_UP_KINDS), target: words(200) })).meta({ maxItems: MOST_AT_ONCE })
   return z.object({ look_ups: wishes.default([]), ...(answer as z.ZodObject).shape })
 })
 

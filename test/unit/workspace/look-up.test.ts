@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { languageOfPath } from '../../../engine/workspace/language'
+import { HOW_TO_ASK, LOOK_UP_KINDS } from '../../../engine/workspace/look-up'
 import { definitionsOf, usesOf } from '../../../engine/workspace/search'
 import { projectAt } from '../../support/workspace'
 import { tree } from './tree'
@@ -150,4 +151,8 @@ test('a folder is listed, and a file that the change deletes is said to be so', 
   const project = projectAt(tree(SHOP), [{ path: 'pay.py', text: '', language: 'python', status: 'deleted' }])
   expect(await project.ask('file', 'shop')).toBe('shop/ is a folder. It holds: cart.py.')
   expect(await project.ask('file', 'pay.py:1-20')).toBe('The change deletes pay.py.')
+})
+
+test('a model is told about every kind, and about no other', () => {
+  expect(new Set(HOW_TO_ASK.match(/(?<=")\w+(?=")/g))).toEqual(new Set(LOOK_UP_KINDS))
 })
