@@ -3,6 +3,7 @@ import { isAbsolute, join, posix, relative } from 'node:path'
 import { uniq } from 'es-toolkit'
 import { pathInside } from '../../platform/confine'
 import type { Git } from '../../platform/git/git'
+import { listTree } from '../../platform/git/repository'
 import { Unreadable } from '../../shared/errors'
 import type { Skipped } from '../../shared/source'
 import { MISSING, readStored } from './git/contents'
@@ -17,7 +18,6 @@ export interface Briefs {
 
 const STRAY_LINK = { reason: 'a link that does not lead to Markdown in the project', unread: false }
 const MOST_LINKS = 8
-const MOST_LISTING_BYTES = 256 * 2 ** 20
 
 const isMarkdown = (path: string) => /\.md$/i.test(path)
 const unread = (problem: string) => ({ reason: `it tells reviewers what to look for, and ${problem}`, unread: true })
@@ -43,13 +43,8 @@ export const briefsOnDisk = (root: string): Briefs => ({
 
 /** As they stood in `base`, so that a change cannot weaken them. One that the base lacks is read from the disk. */
 export async function briefsAt(git: Git, base: string): Promise<Briefs> {
-  const listing = await git.text(['ls-tree', '-r', '-z', base], { maxBytes: MOST_LISTING_BYTES })
-  const committed = new Map(
-    Array.from(listing.matchAll(/(?:^|\0)(\d+) blob (\w+)\t([^\0]+\.md)(?=\0|$)/gi), ([, mode, id = '', path = '']) => [
-      path,
-      { id, isLink: mode === '120000' },
-    ]),
-  )
+  const markdown = (await listTree(git, base)).filter(({ path, kind }) => kind !== 'other' && isMarkdown(path))
+  const committed = new Map(markdown.map((entry) => [entry.path, entry]))
   const disk = briefsOnDisk(git.folder)
 
   async function read(path: string, links = 0): ReturnType<Briefs['read']> {
@@ -57,7 +52,7 @@ export async function briefsAt(git: Git, base: string): Promise<Briefs> {
     if (!entry) return disk.read(path)
     const content = (await readStored(git, [entry.id])).get(entry.id) ?? MISSING
     if (!('text' in content)) return unread(`was not read from ${base.slice(0, 7)}: ${content.reason}`)
-    if (!entry.isLink) return content.text
+    if (entry.kind === 'file') return content.text
     const target = posix.join(posix.dirname(path), content.text)
     const isStray = isAbsolute(content.text) || target.startsWith('../') || !isMarkdown(target)
     return isStray || links === MOST_LINKS ? STRAY_LINK : read(target, links + 1)

@@ -5,6 +5,7 @@ import pLimit from 'p-limit'
 import { readInside } from '../../platform/confine'
 import { readBlobs } from '../../platform/git/blobs'
 import { Git } from '../../platform/git/git'
+import { listTree } from '../../platform/git/repository'
 import { decodeText } from '../../platform/text-encoding'
 import type { Revision } from '../../shared/source'
 
@@ -17,7 +18,6 @@ export interface Tree {
 }
 
 const FILES_AT_ONCE = 16
-const MOST_LISTING_BYTES = 256 * 2 ** 20
 
 export const folderTree = (root: string): Tree => ({
   async namesIn(folder) {
@@ -34,10 +34,8 @@ export async function revisionTree(
   signal: AbortSignal,
 ): Promise<Tree> {
   const git = await Git.in(root, signal)
-  const listing = await git.text(['ls-tree', '-r', '-z', commit], { maxBytes: MOST_LISTING_BYTES })
-  const ids = new Map(
-    Array.from(listing.matchAll(/(?:^|\0)100\d+ blob (\w+)\t([^\0]+)/g), ([, id, path = '']) => [path, id]),
-  )
+  const files = (await listTree(git, commit)).filter(({ kind }) => kind === 'file')
+  const ids = new Map(files.map(({ path, id }) => [path, id]))
   const prefix = await git.text(['rev-parse', '--show-prefix'])
   for (const { path, blob } of staged.filter(({ path }) => path.startsWith(prefix))) {
     if (blob) ids.set(path.slice(prefix.length), blob)

@@ -6,6 +6,8 @@ import { MAX_DIFF_BYTES } from '../../shared/limits'
 import { findIn, foldersOf } from '../programs'
 
 const TIME_LIMIT_SECONDS = 120
+/** A listing of a whole repository can be much longer than any change that is reviewed. */
+const MOST_LISTING_BYTES = 256 * 2 ** 20
 /** An app opened from Finder has no shell's PATH. */
 const MAC_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin', '/opt/local/bin']
 
@@ -144,7 +146,7 @@ export class Git {
 
   /** For commands given `-z`. */
   async list(args: readonly string[]): Promise<string[]> {
-    return (await this.text(args)).split('\0').filter(Boolean)
+    return (await this.text(args, { maxBytes: MOST_LISTING_BYTES })).split('\0').filter(Boolean)
   }
 
   /** Null if `gh` is not installed. */

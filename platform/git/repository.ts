@@ -66,6 +66,25 @@ export async function listBranches(git: Git): Promise<{ branches: string[]; defa
 export const listUntracked = (git: Git, pathspecs: readonly string[] = []): Promise<string[]> =>
   git.list(['ls-files', '-z', '--others', '--exclude-standard', '--', ...pathspecs])
 
+interface TreeEntry {
+  readonly path: string
+  readonly id: string
+  /** `other` is a folder or a submodule. */
+  readonly kind: 'file' | 'link' | 'other'
+}
+
+/** `100644 blob ID<tab>PATH` */
+const TREE_ENTRY = /^(\d+) \w+ (\w+)\t(.*)$/s
+
+/** All that a commit holds below git's folder, or only these paths. A final slash asks for what is directly inside. */
+export async function listTree(git: Git, commit: string, only?: readonly string[]): Promise<TreeEntry[]> {
+  const which = only ? [commit, '--', ...only.map((path) => `:(literal)${path}`)] : ['-r', commit]
+  return (await git.list(['ls-tree', '-z', ...which])).map((entry) => {
+    const [, mode = '', id = '', path = ''] = TREE_ENTRY.exec(entry) ?? []
+    return { path, id, kind: mode.startsWith('100') ? 'file' : mode === '120000' ? 'link' : 'other' }
+  })
+}
+
 const RECENT_COMMITS = 30
 
 async function recentCommits(git: Git): Promise<RepositorySummary['commits']> {

@@ -23,8 +23,6 @@ import {
 import { NOT_TEXT, obstacleAt, readWorkTree } from './contents'
 import { filteredAmong } from './filters'
 
-const MOST_LISTING_BYTES = 256 * 2 ** 20
-
 async function readUntracked(git: Git, paths: readonly string[]): Promise<Change[]> {
   const changes: Change[] = []
   let size = 0
@@ -47,8 +45,8 @@ async function readUntracked(git: Git, paths: readonly string[]): Promise<Change
 
 /** Git would run a submodule's own configuration to look into it, so each is opened as safely as its parent. */
 async function readSubmodules(git: Git, pathspecs: readonly string[]): Promise<Change[]> {
-  const index = await git.text(['ls-files', '-z', '--stage', '--', ...pathspecs], { maxBytes: MOST_LISTING_BYTES })
-  const entries = index.split('\0').filter((entry) => entry.startsWith(SUBMODULE_MODE))
+  const index = await git.list(['ls-files', '-z', '--stage', '--', ...pathspecs])
+  const entries = index.filter((entry) => entry.startsWith(SUBMODULE_MODE))
   const changes: Change[] = []
   for (const path of new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))) {
     const folder = join(git.folder, path)

@@ -2,6 +2,7 @@ import { lstat, readdir } from 'node:fs/promises'
 import { join, posix } from 'node:path'
 import { pathInside, readInside } from '../../../platform/confine'
 import type { Git } from '../../../platform/git/git'
+import { listTree } from '../../../platform/git/repository'
 import { readStored } from '../git/contents'
 
 /** Where the team's files are read from. */
@@ -35,18 +36,12 @@ export const shelfAt = (git: Git, commit: string): Shelf => ({
   label: (path) => `${path} (as committed in ${commit.slice(0, 7)})`,
   async read(paths) {
     if (paths.length === 0) return new Map()
-    const listing = await git.list(['ls-tree', '-z', commit, '--', ...paths.map((path) => `:(literal)${path}`)])
-    const entries = listing.map((entry) => {
-      const [, mode = '', id = '', path = ''] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(entry) ?? []
-      return { path, id: mode.startsWith('100') ? id : null }
-    })
-    const blobs = await readStored(
-      git,
-      entries.flatMap(({ id }) => id ?? []),
-    )
+    const entries = await listTree(git, commit, paths)
+    const ids = entries.filter(({ kind }) => kind === 'file').map(({ id }) => id)
+    const blobs = await readStored(git, ids)
     return new Map(
-      entries.map(({ path, id }) => {
-        const blob = blobs.get(id ?? '')
+      entries.map(({ path, id, kind }) => {
+        const blob = kind === 'file' && blobs.get(id)
         return [path, blob && 'text' in blob ? blob.text : null]
       }),
     )
