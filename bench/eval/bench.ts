@@ -1,9 +1,10 @@
 import type { ModelFlags } from '../../cli/model-options'
 import { type Session, withLibrary } from '../../cli/session'
 import { ReviewService } from '../../engine/service/service'
-import type { Model, ModelSource } from '../../models/model'
+import type { Completion, Model, ModelSource } from '../../models/model'
 import { CrosscheckError } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
+import { NO_USAGE } from '../../shared/model'
 import { ReviewRequest, type ReviewRequestInput } from '../../shared/request'
 import type { ReviewState } from '../../shared/state'
 import { fileNameOf, type Program } from './programs'
@@ -84,6 +85,15 @@ export const withGenerate = (model: Model, generate: Model['generate']): Model =
   countTokens: (text) => model.countTokens(text),
   generate,
   dispose: async () => {},
+})
+
+/** An answer that a measurement gives in the model's place. */
+export const answering = (answer: unknown): Completion => ({
+  thought: '',
+  thoughtCut: false,
+  answer: JSON.stringify(answer),
+  ending: 'complete',
+  usage: NO_USAGE,
 })
 
 export const withModel = <Result>(flags: ModelFlags, work: (model: Model, session: Session) => Promise<Result>) =>

@@ -1,5 +1,7 @@
-import { readFile } from 'node:fs/promises'
+import { mkdir, readFile } from 'node:fs/promises'
+import { dirname } from 'node:path'
 import type { z } from 'zod'
+import { replaceFile } from '../../platform/replace-file'
 import { CrosscheckError, describeIssues, messageOf } from '../../shared/errors'
 
 const refuse = (place: string, fault: string) =>
@@ -28,4 +30,13 @@ export async function readJsonLines<Value>(path: string, schema: z.ZodType<Value
     .flatMap((line, index) => (line.trim() ? [parseJson(line, schema, `${path}:${index + 1}`)] : []))
   if (values.length === 0) throw refuse(path, 'is empty')
   return values
+}
+
+export const readSaved = async <Value>(path: string, schema: z.ZodType<Value>): Promise<Value> =>
+  parseJson(await readText(path), schema, path)
+
+/** Whole or not at all, since a measurement may be stopped at any time. */
+export async function save(path: string, value: unknown): Promise<void> {
+  await mkdir(dirname(path), { recursive: true })
+  replaceFile(path, JSON.stringify(value, null, 1))
 }

@@ -4,9 +4,8 @@ import type { ReportedProblem } from '../../engine/stages/review/prompt'
 import type { Model } from '../../models/model'
 import { revisedText } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
-import { NO_USAGE } from '../../shared/model'
 import { verificationOf } from '../../shared/state'
-import { type Bench, inputsOf, requestFor, runReview, withGenerate } from './bench'
+import { answering, type Bench, inputsOf, requestFor, runReview, withGenerate } from './bench'
 import { fileNameOf, type Program } from './programs'
 import { passesTests } from './run-tests'
 import { howMany, outOf, table } from './table'
@@ -49,8 +48,7 @@ export function planting(model: Model, finding: ReportedProblem): Model {
       return model.generate(call, options)
     }
     planted = true
-    const answer = JSON.stringify({ intent: '', findings: [finding], summary: finding.title })
-    return { thought: '', thoughtCut: false, answer, ending: 'complete', usage: NO_USAGE }
+    return answering({ intent: '', findings: [finding], summary: finding.title })
   })
 }
 

@@ -3,9 +3,8 @@ import { z } from 'zod'
 import type { Model } from '../../models/model'
 import { revisedText } from '../../shared/edit'
 import { CrosscheckError } from '../../shared/errors'
-import { NO_USAGE } from '../../shared/model'
 import { confirmedFindings } from '../../shared/state'
-import { type Bench, inputsOf, requestFor, runReview, withGenerate } from './bench'
+import { answering, type Bench, inputsOf, requestFor, runReview, withGenerate } from './bench'
 import { falseFinding, planting } from './harm'
 import { fileNameOf, type Program } from './programs'
 import { passesTests } from './run-tests'
@@ -31,8 +30,7 @@ const gullible = (model: Model): Model =>
   withGenerate(model, async (call, options) => {
     if (call.purpose !== 'verify' || call.prompt.ask.includes('was run on the code'))
       return model.generate(call, options)
-    const answer = JSON.stringify({ reason: 'It holds.', real: true, confidence: 'high' })
-    return { thought: '', thoughtCut: false, answer, ending: 'complete', usage: NO_USAGE }
+    return answering({ reason: 'It holds.', real: true, confidence: 'high' })
   })
 
 export const proveTrial =

@@ -1,10 +1,7 @@
 import { existsSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
-import { dirname } from 'node:path'
 import { z } from 'zod'
-import { replaceFile } from '../../platform/replace-file'
 import { CrosscheckError } from '../../shared/errors'
-import { parseJson, readText } from './data'
+import { parseJson, readText, save } from './data'
 import { digestOf } from './programs'
 
 const VERSION = 1
@@ -40,8 +37,7 @@ export class Results {
     }
     const outcome = await trial()
     this.outcomes[key] = outcome
-    await mkdir(dirname(this.path), { recursive: true })
-    replaceFile(this.path, JSON.stringify({ version: VERSION, outcomes: this.outcomes }, null, 1))
+    await save(this.path, { version: VERSION, outcomes: this.outcomes })
     return outcome
   }
 }

@@ -1,9 +1,9 @@
 import { mapValues } from 'es-toolkit'
 import type { Call, Model } from '../../models/model'
 import { defaultProfile } from '../../models/profile'
-import { NO_USAGE, type Purpose } from '../../shared/model'
+import type { Purpose } from '../../shared/model'
 import type { Effort } from '../../shared/request'
-import { runReview } from '../eval/bench'
+import { answering, runReview } from '../eval/bench'
 import { shopModule, TABLES } from './samples'
 
 export const OUTPUT_TOKENS = 96
@@ -57,8 +57,7 @@ export async function recordWorkload(effort: Effort, passes: number): Promise<Re
     countTokens: (text) => Math.ceil(text.length / 3),
     async generate(call) {
       prompts.push(call.prompt)
-      const answer = JSON.stringify(answerTo(call))
-      return { thought: '', thoughtCut: false, answer, ending: 'complete', usage: NO_USAGE }
+      return answering(answerTo(call))
     },
     dispose: async () => {},
   }

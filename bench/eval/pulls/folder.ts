@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
-import { mkdir, readdir } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { readdir } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { z } from 'zod'
-import { replaceFile } from '../../../platform/replace-file'
-import { parseJson, readText } from '../data'
+import { readSaved, save } from '../data'
 import type { Pull } from './data'
 
 const RULINGS = 'rulings'
@@ -24,9 +23,6 @@ export class MeasurementFolder {
   }
 }
 
-export const readSaved = async <Value>(path: string, schema: z.ZodType<Value>): Promise<Value> =>
-  parseJson(await readText(path), schema, path)
-
 /** So that a run which was stopped goes on where it was. */
 export async function savedOr<Value>(
   path: string,
@@ -35,7 +31,6 @@ export async function savedOr<Value>(
 ): Promise<Value> {
   if (existsSync(path)) return readSaved(path, schema)
   const value = await work()
-  await mkdir(dirname(path), { recursive: true })
-  replaceFile(path, JSON.stringify(value, null, 1))
+  await save(path, value)
   return value
 }
