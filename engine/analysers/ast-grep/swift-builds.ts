@@ -7,12 +7,12 @@ import { inheritedBy, modifiersOf } from './swift-nodes'
 /** Whether a term of an `#if` holds in some build; undefined where that is not known. */
 type Build = (term: string) => boolean | undefined
 
+const OTHER_PLATFORM_TERM = /^(os\(\w+\)|canImport\((AppKit|Cocoa|WatchKit)\)|targetEnvironment\(macCatalyst\))$/
+
 const RELEASE: Build = (term) => (term === 'DEBUG' ? false : undefined)
 const IOS: Build = (term) => {
   if (/^(os\(iOS\)|canImport\(UIKit\))$/.test(term)) return true
-  return /^(os\(\w+\)|canImport\((AppKit|Cocoa|WatchKit)\)|targetEnvironment\(macCatalyst\))$/.test(term)
-    ? false
-    : undefined
+  return OTHER_PLATFORM_TERM.test(term) ? false : undefined
 }
 
 function holds(condition: string, build: Build): boolean | undefined {
@@ -60,11 +60,13 @@ const isPreviewOrTest = (node: SgNode) =>
     ? textOf(node.child(1)) === 'Preview'
     : isKind(node, 'class_declaration') && inheritedBy(node).some((name) => /^(PreviewProvider|XCTestCase)$/.test(name))
 
+const UNSHIPPED_PATH = /(^|\/)(\w*Tests|Preview Content|[sS]cripts|fastlane)\/|(^|\/)(Package|Mock\w*)\.swift$/
+
 /** In a test, a preview, a build script or a debug build, a crash is how a mistake is meant to show. */
 export function reachesUsers(node: SgNode, ancestors: readonly SgNode[], { path, text }: Subject): boolean {
   return (
     !isTest({ path }) &&
-    !/(^|\/)(\w*Tests|Preview Content|[sS]cripts|fastlane)\/|(^|\/)(Package|Mock\w*)\.swift$/.test(path) &&
+    !UNSHIPPED_PATH.test(path) &&
     !/^(@testable import|import (XCTest|Testing|Quick)\b)/m.test(text) &&
     !ancestors.some(isPreviewOrTest) &&
     !isLeftOut(node, text, RELEASE)

@@ -115,10 +115,12 @@ function removesListener(call: SgNode, add: SgNode): boolean {
   return !bothLiteral || textOf(event).slice(1, -1) === textOf(removed).slice(1, -1)
 }
 
+const SUBSCRIBING_CLASS =
+  /^(WebSocket|EventSource|BroadcastChannel|(Resize|Mutation|Intersection|Performance)Observer)$/
+
 function opensSubscription(call: SgNode): boolean {
   const name = calleeName(call)
-  if (isKind(call, 'new_expression'))
-    return /^(WebSocket|EventSource|BroadcastChannel|(Resize|Mutation|Intersection|Performance)Observer)$/.test(name)
+  if (isKind(call, 'new_expression')) return SUBSCRIBING_CLASS.test(name)
   return (
     ['subscribe', 'onSnapshot', 'onAuthStateChanged', 'watchPosition', 'addListener'].includes(name) ||
     (name === 'on' && /socket|emitter|bus\b/i.test(textOf(receiverOf(call))))

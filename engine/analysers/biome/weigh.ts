@@ -107,14 +107,17 @@ export const weighNestedComponent: Weigh = ({ around }) => {
   return hasStateToLose.test(own) ? {} : NIT
 }
 
+const ONLY_STOPS_THE_CLICK = /onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/
+
+const NEEDS_NO_KEY =
+  /backdrop|overlay|modal|^<dialog|\.focus\(\)|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i
+
 export const weighClick: Weigh = ({ code, around }) => {
-  if (/onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/.test(code)) return null
+  if (ONLY_STOPS_THE_CLICK.test(code)) return null
   // A backdrop, a wrapper or click-to-copy repeats what is on offer anyway, and a list handles its items' keys.
   const hasOtherWay =
     /^<[^>]*\basChild\b/.test(textOf(around(...ELEMENTS)?.parent())) ||
-    /backdrop|overlay|modal|^<dialog|\.focus\(\)|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i.test(
-      code,
-    ) ||
+    NEEDS_NO_KEY.test(code) ||
     /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(around(...ELEMENTS)))
   return hasOtherWay ? { ...NIT, certain: false } : {}
 }

@@ -114,12 +114,13 @@ const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|argv|input|recv\w*|cookies?
 const TEXT = /("[^"\n]*"|'[^'\n]*')/.source
 const OWN_VALUE = new RegExp(`^(${TEXT}( if .* else ${TEXT})?|\\d+|[\\w.]*(?<![a-z])(int|float)\\([^()]*\\))$`)
 
+/** By `=`, `+=`, `for`, `as` or `:=`. */
+const BINDS_NAME = /^[\w, ]*NAME[\w, ]*(:[^=]+)?\+?=(?!=)|\bfor\b.*NAME.* in |\bas NAME|NAME\s*:=/
+
 /** A variable that the function only ever sets to a literal or a number. */
 function isOwnChoice(site: PythonSite, name: string): boolean {
   const lines = site.scope.split('\n').map((line) => line.trim())
-  const bindings = lines.filter((line) =>
-    uses(line, name, /^[\w, ]*NAME[\w, ]*(:[^=]+)?\+?=(?!=)|\bfor\b.*NAME.* in |\bas NAME|NAME\s*:=/),
-  )
+  const bindings = lines.filter((line) => uses(line, name, BINDS_NAME))
   const values = bindings.map((line) => line.replace(/^\w+\s*\+?=\s*/, ''))
   // A parameter keeps what its caller gave unless it is converted.
   const isParameter = uses(site.function?.signature ?? '', name, /NAME/)

@@ -29,9 +29,12 @@ function linesOf(pattern: RegExp | null, isWholly: (file: SourceFile) => boolean
   return (files: readonly SourceFile[]) => sumBy(files, (file) => countIn(file))
 }
 
-const interfaceLines = linesOf(
-  /<\/[A-Za-z]|\/>|\bclassName=|\buse(State|Effect|LayoutEffect|Memo|Callback|Ref|Context)\(|\bdocument\.\w|\.(innerHTML|classList)\b|\bsome View\b|@(State|Binding)\b|\b([VHZ]Stack|UIView\w*)\b/,
-  ({ language }) => ['vue', 'svelte', 'astro', 'html', 'css', 'scss'].includes(language),
+/** Markup, React, the DOM, SwiftUI and UIKit. */
+const INTERFACE_CODE =
+  /<\/[A-Za-z]|\/>|\bclassName=|\buse(State|Effect|LayoutEffect|Memo|Callback|Ref|Context)\(|\bdocument\.\w|\.(innerHTML|classList)\b|\bsome View\b|@(State|Binding)\b|\b([VHZ]Stack|UIView\w*)\b/
+
+const interfaceLines = linesOf(INTERFACE_CODE, ({ language }) =>
+  ['vue', 'svelte', 'astro', 'html', 'css', 'scss'].includes(language),
 )
 
 /** Below any reviewer that some line calls for. */
@@ -60,6 +63,20 @@ const WHAT_A_COLLEAGUE_RAISES = `Then raise what a senior colleague would:
 
 const OWN_FIELD = 'Another reviewer checks the logic in general, so report only what is in your field.'
 
+/** Access, secrets and cryptography, and where outside data comes in or is acted on. */
+const SECURITY_CODE =
+  /auth(?!or\b|ors\b)|admin|permission|passw|secret|credential|api_?key|(access|refresh|bearer)_?token|cookie|csrf|\bcors|\bjwt|crypt|\b(md5|sha1|ssl|tls)\b|\b(eval|exec\w*|spawn\w*|system|popen|input|open|query)\(|exec\.Command|subprocess|pickle|yaml\.load|innerHTML|redirect|sanitiz|\b(req|request)\.(body|query|params|args|form|files|GET|POST|json|URL)|\bargv\b|\b(read|write)File|\b(select .* from|insert into|delete from)\b/i
+
+const DEPENDENCIES_OR_ENTITLEMENTS =
+  /(^|\/)(package\.json|requirements.*\.txt|Podfile|Gemfile|Dockerfile)$|\.entitlements$/
+
+/** SQL, and the calls of common database libraries. */
+const DATABASE_CODE =
+  /\b(SELECT\b.{1,200}\bFROM|INSERT INTO|(CREATE|ALTER|DROP) (TABLE|INDEX)|DELETE FROM|UPDATE \w+ SET)\b|\.(findOne|findMany|updateMany|deleteMany|bulkWrite|aggregate|QueryRow\w*)\(|\.objects\.\w+\(|\bsession\.(query|commit)\(/
+
+const CI_OR_DEPLOYMENT =
+  /(^|\/)(\.github\/workflows\/|\.circleci\/|\.ci\/|\.gitlab-ci|Jenkinsfile|(docker-)?compose[^/]*\.ya?ml$|k8s\/|helm\/)/
+
 /** Among equally relevant ones, the earlier is chosen. */
 const ROSTER: readonly Reviewer[] = [
   {
@@ -84,10 +101,7 @@ const ROSTER: readonly Reviewer[] = [
   },
   {
     name: 'security',
-    relevance: linesOf(
-      /auth(?!or\b|ors\b)|admin|permission|passw|secret|credential|api_?key|(access|refresh|bearer)_?token|cookie|csrf|\bcors|\bjwt|crypt|\b(md5|sha1|ssl|tls)\b|\b(eval|exec\w*|spawn\w*|system|popen|input|open|query)\(|exec\.Command|subprocess|pickle|yaml\.load|innerHTML|redirect|sanitiz|\b(req|request)\.(body|query|params|args|form|files|GET|POST|json|URL)|\bargv\b|\b(read|write)File|\b(select .* from|insert into|delete from)\b/i,
-      ({ path }) => /(^|\/)(package\.json|requirements.*\.txt|Podfile|Gemfile|Dockerfile)$|\.entitlements$/.test(path),
-    ),
+    relevance: linesOf(SECURITY_CODE, ({ path }) => DEPENDENCIES_OR_ENTITLEMENTS.test(path)),
     brief: () =>
       `Follow untrusted input to where it is used: queries, commands, paths, markup, deserialisation. Look for missing authorisation, secrets in code or logs, weak cryptography, and unsafe settings or dependencies. Say what an attacker controls and what they gain. ${OWN_FIELD}`,
   },
@@ -100,7 +114,7 @@ const ROSTER: readonly Reviewer[] = [
   {
     name: 'database',
     relevance: linesOf(
-      /\b(SELECT\b.{1,200}\bFROM|INSERT INTO|(CREATE|ALTER|DROP) (TABLE|INDEX)|DELETE FROM|UPDATE \w+ SET)\b|\.(findOne|findMany|updateMany|deleteMany|bulkWrite|aggregate|QueryRow\w*)\(|\.objects\.\w+\(|\bsession\.(query|commit)\(/,
+      DATABASE_CODE,
       ({ path, language }) => language.includes('sql') || /(^|\/)migrations?\//i.test(path),
     ),
     brief: () =>
@@ -116,11 +130,7 @@ const ROSTER: readonly Reviewer[] = [
     name: 'devops',
     relevance: linesOf(
       null,
-      ({ path, language }) =>
-        ['dockerfile', 'hcl'].includes(language) ||
-        /(^|\/)(\.github\/workflows\/|\.circleci\/|\.ci\/|\.gitlab-ci|Jenkinsfile|(docker-)?compose[^/]*\.ya?ml$|k8s\/|helm\/)/.test(
-          path,
-        ),
+      ({ path, language }) => ['dockerfile', 'hcl'].includes(language) || CI_OR_DEPLOYMENT.test(path),
     ),
     brief: () =>
       `Examine builds, CI and containers: steps whose failure goes unnoticed, unpinned images and actions, leaked secrets, permissions wider than needed, and releases that cannot be rolled back. ${OWN_FIELD}`,
