@@ -4,8 +4,7 @@ import { attempt, noop } from 'es-toolkit'
 import pLimit from 'p-limit'
 import type { EndpointOptions } from '../../models/endpoint/endpoint-model'
 import { ModelLock } from '../../models/lock/model-lock'
-import type { Lease, ModelSource, OpenOptions } from '../../models/model'
-import { claimDamageNotices } from '../../platform/stored-json'
+import type { ModelSource } from '../../models/model'
 import { HistoryQuery, type Listing } from '../../shared/api/history'
 import type { Asking } from '../../shared/api/triage'
 import { CrosscheckError } from '../../shared/errors'
@@ -16,46 +15,24 @@ import type { ReviewRequest } from '../../shared/request'
 import { ENDPOINT, NO_MODEL } from '../../shared/settings'
 import type { ReviewState } from '../../shared/state'
 import { createAnalysers } from '../analysers/analysers'
-import { findEarlier } from '../history/earlier'
 import { History } from '../history/history'
 import { projectOf } from '../history/project'
 import type { Recording } from '../history/recording'
-import { modelOfRepeat } from '../history/repeats'
 import { ReviewStore } from '../history/review-store'
-import { Stopwatch } from '../history/timing'
-import { Pause } from '../inference/pause'
 import { endReview } from '../pipeline/ending'
 import { followUp, proveLater } from '../pipeline/follow-up'
-import { QUITTING, runReview, type Surroundings } from '../pipeline/run-review'
+import { QUITTING } from '../pipeline/run-review'
 import { ask } from '../stages/conclude/ask'
 import { conclude } from '../stages/conclude/confidence'
 import type { AskingRun } from '../stages/run'
 import { Dismissals } from '../triage/dismissals'
 import { findingIn, Triage } from '../triage/triage'
-import { replaySample } from './sample/replay'
+import { ActiveReview, type Background, modelChosenFor } from './active-review'
 
 /** `done` never rejects: a refusal or a failure is the state's `ending`. */
 export interface Started {
   readonly id: string
   readonly done: Promise<ReviewState>
-}
-
-/** Marks a review that nobody asked for. It is interrupted by any other work, and can then be resumed. */
-export interface Background {
-  /** Asked just before the model is opened, as the settings may have changed while the input was read. */
-  readonly mayGoOn: () => boolean
-}
-
-interface ActiveReview {
-  readonly request: ReviewRequest
-  readonly recording: Recording
-  readonly controller: AbortController
-  readonly pause: Pause
-  readonly stopwatch: Stopwatch
-  readonly isResumed: boolean
-  readonly background: Background | undefined
-  /** The library's id of the model that it got. */
-  model?: string
 }
 
 /** What a host calls. Reviews run one at a time, in the order they were asked for. */
@@ -111,7 +88,7 @@ export class ReviewService {
       const cause = state.ending ? 'has nothing left to do. Start a new one' : 'is still running. Wait for it to end'
       throw new CrosscheckError('usage', `That review ${cause}.`)
     }
-    if (state.model && !this.#choiceFor(state.request)) {
+    if (state.model && !modelChosenFor(state.request, this.models)) {
       throw new CrosscheckError('usage', `No model is in use. Choose ${state.model.name} under Models, then resume.`)
     }
     recording.journal.emit({ type: 'resumed' })
@@ -119,7 +96,7 @@ export class ReviewService {
   }
 
   stop(id: string): void {
-    this.#refuseIfElsewhere(id)
+    this.#refuseIfElsewhere(id, 'Stop it in its terminal, with Ctrl-C.')
     this.#active.get(id)?.active.controller.abort()
     for (const one of this.#followUps) if (one.id === id) one.controller.abort()
   }
@@ -147,23 +124,13 @@ export class ReviewService {
 
   /** A paused review keeps its model and its place, so those behind it wait. One that has ended is left alone. */
   setPaused(id: string, paused: boolean): void {
-    if (this.#store.isElsewhere(id)) {
-      throw new CrosscheckError('usage', 'A command is running that review. Pause it in its terminal, with Ctrl-Z.')
-    }
-    const active = this.#active.get(id)?.active
-    if (!active || active.controller.signal.aborted || active.pause.isOn === paused) return
-    const { journal } = active.recording
-    if (journal.state.ending) return
-    if (journal.state.isQueued)
-      throw new CrosscheckError('usage', 'That review is queued. Pause the one that is running.')
-    active.pause.set(paused)
-    journal.emit({ type: 'pause', paused })
+    this.#refuseIfElsewhere(id, 'Pause it in its terminal, with Ctrl-Z.')
+    this.#active.get(id)?.active.setPaused(paused)
   }
 
   /** An empty name brings back the title that it had. */
   async rename(id: string, name: string): Promise<void> {
-    if (this.#store.isElsewhere(id))
-      throw new CrosscheckError('usage', 'A command is running that review. Rename it once it has ended.')
+    this.#refuseIfElsewhere(id, 'Rename it once it has ended.')
     const recording = await this.#store.open(id)
     recording.journal.emit({ type: 'renamed', name: name.replace(/[\s\p{Cc}]+/gu, ' ').trim() || null })
     recording.saveEvents()
@@ -258,15 +225,19 @@ export class ReviewService {
     const note = this.#history?.notice
     if (note && !journal.state.historyNote) journal.emit({ type: 'history-note', note })
 
-    const [controller, pause] = [new AbortController(), new Pause()]
-    controller.signal.addEventListener('abort', () => pause.set(false))
-    const active = { request, recording, isResumed, background, controller, pause, stopwatch: new Stopwatch() }
+    const means = { ...this.#endingTools, models: this.models, history: this.#history, open: this.open.bind(this) }
+    const active = new ActiveReview(means, request, recording, isResumed, background)
+    const { signal } = active.controller
     const waitForTurn = async () => {
-      if (!controller.signal.aborted) await Promise.race([Promise.all(ahead), once(controller.signal, 'abort')])
+      if (!signal.aborted) await Promise.race([Promise.all(ahead), once(signal, 'abort')])
       if (journal.state.isQueued) journal.emit({ type: 'queue', waiting: false })
     }
     // Not at once: whoever starts a review may need its id before its next event.
-    const done = Promise.resolve().then(() => this.#run(active, waitForTurn))
+    const done = Promise.resolve().then(async () => {
+      await active.run(waitForTurn)
+      this.#active.delete(id)
+      return journal.state
+    })
     this.#active.set(id, { active, done })
     return { id, done }
   }
@@ -311,60 +282,7 @@ export class ReviewService {
     return { analysers: this.#analysers, dismissals: this.#history ? this.dismissals : undefined }
   }
 
-  async #run(active: ActiveReview, waitForTurn: () => Promise<void>): Promise<ReviewState> {
-    const { request, recording, controller, pause, stopwatch } = active
-    const { journal } = recording
-    const { id } = journal.state
-    const stopTelling = claimDamageNotices((notice) => {
-      journal.emit({ type: 'history-note', note: `${journal.state.historyNote ?? ''} ${notice}`.trim() })
-    })
-    const surroundings: Surroundings = {
-      ...this.#endingTools,
-      journal,
-      signal: controller.signal,
-      pause,
-      waitForTurn,
-      calls: this.#history?.callsOf(id, request.cache),
-      // A history that cannot be read, or a review that was deleted, costs only the comparison.
-      findEarlier: async (plan) =>
-        this.#history && findEarlier(this.#history, (id) => this.open(id), request, plan).catch(() => null),
-      adviceInsteadOf: (id) => this.models.adviceInsteadOf(id),
-      openModel: (options) => this.#openModel(active, options),
-    }
-    await (request.sampleBy ? replaySample(journal, controller.signal) : runReview(request, surroundings))
-    stopTelling()
-    recording.saveEvents()
-    this.#active.delete(id)
-
-    const { model } = active
-    // Calls that were cut off took time and count no tokens.
-    const isFair =
-      journal.state.ending?.kind === 'done' && journal.state.unanswered === 0 && stopwatch.timing.outputTokens > 0
-    if (model && isFair) attempt(() => this.#history?.addTiming(id, model, stopwatch.timing))
-    return journal.state
-  }
-
-  #choiceFor({ model }: ReviewRequest): string | null {
-    const choice = model ?? this.models.inUse
-    return choice === NO_MODEL ? null : choice
-  }
-
-  async #openModel(active: ActiveReview, options: OpenOptions): Promise<Lease | null> {
-    if (active.background?.mayGoOn() === false) active.controller.abort(QUITTING)
-    options.signal.throwIfAborted()
-    const choice = this.#choiceFor(active.request)
-    if (choice === null) return null
-    if (active.isResumed && !active.background) await this.models.forgiveCrash?.(choice)
-    const { state } = active.recording.journal
-    const [, repeats] = attempt(() => this.#history && modelOfRepeat(this.#history, state))
-    const opening: EndpointOptions = { ...options, review: state.id, repeats: repeats ?? undefined }
-    const lease = await this.models.acquire(choice, opening)
-    active.model = lease.id ?? choice
-    return lease
-  }
-
-  #refuseIfElsewhere(id: string): void {
-    if (!this.#store.isElsewhere(id)) return
-    throw new CrosscheckError('usage', 'A command is running that review. Stop it in its terminal, with Ctrl-C.')
+  #refuseIfElsewhere(id: string, remedy: string): void {
+    if (this.#store.isElsewhere(id)) throw new CrosscheckError('usage', `A command is running that review. ${remedy}`)
   }
 }
