@@ -1,9 +1,10 @@
 import { relative } from 'node:path'
-import { Command, Option } from '@commander-js/extra-typings'
+import { Command } from '@commander-js/extra-typings'
 import { patchOf } from '../engine/export/patch'
 import { Asking } from '../shared/api/triage'
 import { CrosscheckError, describeIssues } from '../shared/errors'
 import { modelCommand, refuseNoModel } from './model-options'
+import { textOrJsonOption } from './output'
 import { findingNamed, reviewNamed, shortId } from './references'
 import { remark, say, wrapped } from './say'
 import { withHost } from './session'
@@ -18,9 +19,7 @@ export const askCommand = modelCommand('ask')
   .argument('<finding>', FINDING)
   .argument('<question...>')
   .option('--trust-model', 'skip the model check')
-  .addOption(
-    new Option('--format <format>', 'what to print').choices(['text', 'json'] as const).default('text' as const),
-  )
+  .addOption(textOrJsonOption())
   .action((id, name, words, flags) =>
     withHost(flags, async (host, { signal, status }) => {
       refuseNoModel(flags)

@@ -1,8 +1,8 @@
-import { Command, Option } from '@commander-js/extra-typings'
+import { Command } from '@commander-js/extra-typings'
 import { type ListedReview, lastPartOf } from '../shared/history'
 import { oneLine } from '../shared/words'
 import { numberFrom } from './numbers'
-import { formatOption, outputOf } from './output'
+import { formatOption, outputOf, textOrJsonOption } from './output'
 import { reviewNamed, shortId } from './references'
 import { remark, say } from './say'
 import { withHost } from './session'
@@ -23,9 +23,7 @@ const list = new Command('list')
   .description('list reviews, the latest first')
   .argument('[words...]', 'that must all occur in the title, the project, the task, the code or the findings')
   .option('--limit <n>', 'the most to list (default: 100)', numberFrom(1))
-  .addOption(
-    new Option('--format <format>', 'what to print').choices(['text', 'json'] as const).default('text' as const),
-  )
+  .addOption(textOrJsonOption())
   .action((words, { limit, format }) =>
     withHost({}, async ({ service }) => {
       const { reviews, hasMore, notice } = service.list({ search: words.join(' '), limit })

@@ -10,6 +10,9 @@ export const formatOption = () =>
     .choices(['text', ...(Object.keys(EXPORTS) as ExportFormat[])] as const)
     .default('text' as const)
 
+export const textOrJsonOption = () =>
+  new Option('--format <format>', 'what to print').choices(['text', 'json'] as const).default('text' as const)
+
 export function outputOf(state: ReviewState, format: ExportFormat | 'text'): string {
   if (format === 'text') return textReport(finishedResult(state), paintFor(process.stdout), process.stdout.columns)
   const output = EXPORTS[format](state)

@@ -5,7 +5,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { attempt } from 'es-toolkit'
 import { messageOf } from '../shared/errors'
 import type { TestRun } from '../shared/events'
-import { describeBytes } from '../shared/limits'
+import { describeBytes, LONGEST_TIMER_MS } from '../shared/limits'
 import { ProcessTree } from './sandbox/process-tree'
 
 export interface Setting {
@@ -23,7 +23,6 @@ const NOT_RUN = [126, 127]
 /** A process that left the group may hold the pipes open for ever. */
 const DRAIN_MS = 500
 const MEMORY_LOOK_MS = 150
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 /**
  * Runs `$1` beside a watcher, which kills the group when descriptor 3 closes: that is, when this process ends, even by
  * SIGKILL. The watcher is no child of the command, which may wait for all of its own.

@@ -11,6 +11,8 @@ export const MAX_DOCUMENT_BYTES = 100 * MIB
 export const MAX_PDF_PAGES = 1000
 export const MAX_WORD_MARKUP_BYTES = 10 * MIB
 export const MAX_FILES = 5000
+/** A timer that is set for longer goes off at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export const describeBytes = (bytes: number): string => prettyBytes(bytes, { binary: true })
 

@@ -3,6 +3,9 @@ import type { LineRange } from './source'
 
 export const toLf = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text)
 
+/** Without any white space, so that code which was only laid out anew compares as equal. */
+export const squashed = (text: string): string => text.replace(/\s+/g, '')
+
 /** Each line keeps its own line end, so joining them gives the text back. */
 export const splitLines = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []
 

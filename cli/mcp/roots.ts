@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import type { Server } from '@modelcontextprotocol/sdk/server/index.js'
-import { isWithin } from '../../platform/project-copy/project'
+import { isWithin } from '../../platform/paths'
 import { CrosscheckError } from '../../shared/errors'
 
 /** The folders that an agent may have read: its client's roots, or else the one in which the server started. */

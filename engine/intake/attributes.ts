@@ -3,9 +3,9 @@ import { memoize } from 'es-toolkit'
 import ignore from 'ignore'
 import { readInside } from '../../platform/confine'
 import { splitLines } from '../../shared/lines'
+import { foldersDownTo, pathFromTop, topOf } from './folders'
 import type { Matcher } from './globs'
 import type { Contents } from './intake'
-import { foldersDownTo } from './project'
 import { GENERATED, setAside, VENDORED } from './skip'
 
 const FILE = '.gitattributes'
@@ -34,10 +34,10 @@ export async function withoutMarked<T extends Contents>(
   includes: Matcher,
 ): Promise<T> {
   if (contents.files.some(({ path, change }) => change && posix.basename(path) === FILE)) return contents
-  const marksOf = memoize((folder: string) => marksIn(root, folder))
+  const marksOf = memoize((folder: string) => marksIn(topOf(root, prefix), folder))
   const reasons: (string | undefined)[] = []
   for (const file of contents.files) {
-    const path = prefix + (file.realPath ?? file.path)
+    const path = pathFromTop(file, prefix)
     const folders = foldersDownTo(path)
     const marks = posix.isAbsolute(path) ? [] : (await Promise.all(folders.map((folder) => marksOf(folder)))).flat()
     const last = new Map(marks.filter(({ matches }) => matches(path)).map(({ reason, isSet }) => [reason, isSet]))

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, join, posix, resolve } from 'node:path'
+import { basename, join, posix, resolve } from 'node:path'
 import { uniq, uniqBy } from 'es-toolkit'
 import { dataFolder } from '../../platform/data-folder'
 import { toLf } from '../../shared/lines'
@@ -6,16 +6,10 @@ import type { ReviewRequest } from '../../shared/request'
 import type { ProjectContext, Skipped, SourceFile } from '../../shared/source'
 import { type Briefs, briefsOnDisk } from './briefs'
 import { readFacts, targetsReader } from './facts'
+import { foldersDownTo, pathFromTop, topOf } from './folders'
 
 const RULE_FILES = ['AGENTS.md', 'CLAUDE.md', 'REVIEW.md']
 const REVIEWERS_FOLDER = '.crosscheck/reviewers'
-
-/** `a/b/c.py` gives the root (an empty string), `a` and `a/b`. */
-export function foldersDownTo(path: string): string[] {
-  const parts = posix.normalize(path).split('/').slice(0, -1)
-  if (isAbsolute(path) || parts.includes('..')) return ['']
-  return ['', ...parts.map((_, depth) => parts.slice(0, depth + 1).join('/'))]
-}
 
 /** Empty if there is no such file. One that cannot be read is added to `skipped`, since the review depends on it. */
 async function readMarkdown(briefs: Briefs, path: string, skipped: Skipped[]): Promise<string> {
@@ -94,15 +88,12 @@ export async function readProject(
   }
 }
 
-export const topOf = (root: string, prefix: string): string => resolve(root, prefix.replace(/[^/]+/g, '..'))
-
 /** The files, with their deployment targets on those in Swift. */
 export function withTargets(root: string | null, files: readonly SourceFile[], prefix = ''): Promise<SourceFile[]> {
   const targetsOf = root === null ? null : targetsReader(topOf(root, prefix))
   return Promise.all(
     files.map(async (file) => {
-      const targets =
-        file.language === 'swift' && (await targetsOf?.(foldersDownTo(prefix + (file.realPath ?? file.path))))
+      const targets = file.language === 'swift' && (await targetsOf?.(foldersDownTo(pathFromTop(file, prefix))))
       return targets ? { ...file, targets } : file
     }),
   )

@@ -11,11 +11,12 @@ import { oneLine } from '../../shared/words'
 import { withoutMarked } from './attributes'
 import { briefsAt } from './briefs'
 import { withNotebookRead } from './documents/notebook'
+import { topOf } from './folders'
 import { readGit } from './git/read-git'
 import { type Choice, isAnchored, matching } from './globs'
 import type { Intake } from './intake'
 import { readPaths } from './paths'
-import { readProject, topOf, withTargets } from './project'
+import { readProject, withTargets } from './project'
 import { refuseUnreadable } from './read-file'
 import { reader } from './reader'
 import { EXCLUDED, siftChanges, withoutExcluded } from './skip'
@@ -39,7 +40,7 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   const read = withoutExcluded(request.input.kind === 'git' ? all : siftChanges(all, includes), excludes)
   const prefix = (!request.isConfined && read.prefix) || ''
   const isOneFile = read.mode === 'file' && read.files.length === 1 && read.skipped.length === 0
-  const intake = root && !isOneFile ? await withoutMarked(read, topOf(root, prefix), prefix, includes) : read
+  const intake = root && !isOneFile ? await withoutMarked(read, root, prefix, includes) : read
   signal?.throwIfAborted()
   if (intake.files.length === 0) throw nothingToReview(intake)
   refuseIfTooMany('The input', intake.files.length)

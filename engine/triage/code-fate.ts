@@ -1,12 +1,11 @@
 import { isEqual } from 'es-toolkit'
 import type { Report } from '../../shared/finding'
+import { squashed } from '../../shared/lines'
 import type { CodeFate } from '../../shared/recall'
 import type { LineRange, SourceFile } from '../../shared/source'
 import { Spots } from './spot'
 
 type Version = Pick<SourceFile, 'text' | 'change'>
-
-const squashed = (text: string) => text.replace(/\s+/g, '')
 
 /** What has become of the code at a finding between two versions of its file, and where it stands if it is still there. */
 export function followCode(

@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import { dirname, join, posix } from 'node:path'
 import { readInside } from '../../platform/confine'
-import { isWithin, upFrom } from '../../platform/project-copy/project'
+import { isWithin, upFrom } from '../../platform/paths'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { Finding } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'

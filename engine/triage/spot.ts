@@ -1,6 +1,6 @@
 import { maxBy, sumBy } from 'es-toolkit'
 import { z } from 'zod'
-import { splitLines } from '../../shared/lines'
+import { splitLines, squashed } from '../../shared/lines'
 import type { LineRange } from '../../shared/source'
 
 const NEIGHBOURS = 6
@@ -30,7 +30,7 @@ export class Spots {
 
   constructor(text: string) {
     this.#lines = splitLines(text)
-      .map((line, index) => ({ code: line.replace(/\s+/g, ''), number: index + 1 }))
+      .map((line, index) => ({ code: squashed(line), number: index + 1 }))
       .filter(({ code }) => code)
   }
 

@@ -5,7 +5,7 @@ import { stringify } from 'smol-toml'
 import { replaceFile } from '../../platform/replace-file'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { Aside, Finding, Report } from '../../shared/finding'
-import { splitLines } from '../../shared/lines'
+import { splitLines, squashed } from '../../shared/lines'
 import type { Plan } from '../../shared/source'
 import { TEAM_CONFIG, TEAM_DISMISSALS, TEAM_FOLDER, type TeamDismissal } from '../../shared/team'
 import { isSameAgain } from './same-again'
@@ -13,8 +13,6 @@ import { isSameAgain } from './same-again'
 const HEADING = '# Crosscheck sets this finding aside for everyone. Delete the file to have it reported again.'
 const NAME_LENGTH = 48
 const LINE_LENGTH = 120
-
-const squashed = (text: string) => text.replace(/\s+/g, '')
 
 const lineAbove = (text: string, { lines }: Report): string | undefined =>
   lines

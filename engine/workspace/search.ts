@@ -1,4 +1,5 @@
 import { memoize, partition } from 'es-toolkit'
+import { squashed } from '../../shared/lines'
 import type { LineRange } from '../../shared/source'
 import { isIncidental } from './paths'
 import { type Code, Symbols } from './symbols'
@@ -94,13 +95,12 @@ const COMMON_WORDS = new Set(
 )
 const FEWEST_CHARACTERS = 7
 
-const squeeze = (text: string) => text.replace(/\s+/g, '')
 const withoutComments = (code: Code) => Symbols.of(code)?.withoutComments() ?? code.text
 
 /** Finds the first line of a file that holds some code, which is given without its spacing. */
 function finderIn(file: ProjectFile): (wanted: string) => number | undefined {
   const text = withoutComments(file)
-  const squeezed = squeeze(text)
+  const squeezed = squashed(text)
   const joins = (a = '', b = '') => /^[\p{L}\p{N}_]{2}$/u.test(a + b)
   return (wanted) => {
     if (!squeezed.includes(wanted)) return undefined
@@ -122,8 +122,8 @@ export function occurrencesOf({ snippets, files }: Record<'snippets' | 'files', 
     const code = withoutComments(snippet).trim()
     const telling = wordsIn(code).filter((word) => !COMMON_WORDS.has(word.toLowerCase()))
     // A snippet this short or this plain would match code of any kind.
-    const isPlain = squeeze(code).length < FEWEST_CHARACTERS || /^(return )?[\w$.]+;?$/.test(code)
-    return { own: snippet.path, wanted: squeeze(code), telling: isPlain ? [] : telling }
+    const isPlain = squashed(code).length < FEWEST_CHARACTERS || /^(return )?[\w$.]+;?$/.test(code)
+    return { own: snippet.path, wanted: squashed(code), telling: isPlain ? [] : telling }
   })
   const holders = new Map(sought.flatMap(({ telling }) => telling).map((word) => [word, new Set<ProjectFile>()]))
   for (const file of files) for (const word of wordsIn(file.text)) holders.get(word)?.add(file)

@@ -3,6 +3,7 @@ import https from 'node:https'
 import { text } from 'node:stream/consumers'
 import { createParser } from 'eventsource-parser'
 import { CrosscheckError, messageOf } from '../../shared/errors'
+import { LONGEST_TIMER_MS } from '../../shared/limits'
 import { Chunk, Complaint, jsonOf, wordsOf } from './wire'
 
 /** `down` and `busy` may pass, and are tried again; a `refused` request may succeed with fewer fields. */
@@ -19,7 +20,6 @@ export class ServerError extends CrosscheckError {
 }
 
 const CONNECT_SECONDS = 10
-const LONGEST_TIMER_MS = 2 ** 31 - 1
 const QUOTE_LENGTH = 300
 const CONTEXT_FULL =
   /context[ _](?:length|size|window|overflow)|max(?:imum)?[ _]model[ _]len|(?:prompt|input) (?:is )?too long/i

@@ -1,6 +1,7 @@
 import { realpath, stat } from 'node:fs/promises'
-import { dirname, relative, sep } from 'node:path'
+import { dirname } from 'node:path'
 import { CrosscheckError } from '../../shared/errors'
+import { isWithin } from '../paths'
 import { findProgram, Git } from './git'
 
 const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop']
@@ -20,7 +21,7 @@ export async function openRepository(path: string, signal?: AbortSignal): Promis
   const root = found.stdout.toString().replace(/\n$/, '')
   // `core.worktree` can name any folder, an ancestor too, so the top level must lead back to the same repository.
   const gitFolderOf = (from: Git) => from.text(['rev-parse', '--absolute-git-dir'], { expect: [128] })
-  if (relative(root, folder).split(sep)[0] === '..' || (await gitFolderOf(git)) !== (await gitFolderOf(git.at(root)))) {
+  if (!isWithin(root, folder) || (await gitFolderOf(git)) !== (await gitFolderOf(git.at(root)))) {
     throw new CrosscheckError(
       'input',
       `The repository in ${path} names another folder as its work tree (core.worktree). Review a fresh clone of it.`,

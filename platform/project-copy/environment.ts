@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { mapValues, omitBy, uniq } from 'es-toolkit'
 import escapeStringRegexp from 'escape-string-regexp'
-import { upFrom } from './project'
+import { upFrom } from '../paths'
 
 /** Crosscheck's keys, and what a git hook sets, which would lead git back to the user's repository. */
 const WITHHELD = /^(CROSSCHECK_ENDPOINT_KEY|OPENCLAW_LLM_ENDPOINT|HF_TOKEN|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR))$/

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname, join, relative, resolve, sep } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import { CrosscheckError } from '../../shared/errors'
+import { isWithin, upFrom } from '../paths'
 
 /** The folder that is copied for a test run. */
 export interface CopiedProject {
@@ -11,12 +12,6 @@ export interface CopiedProject {
   /** Where the command runs, relative to `root`. */
   readonly workingFolder: string
 }
-
-export const isWithin = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== '..'
-
-/** The folder itself, then each one above it. */
-export const upFrom = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...upFrom(dirname(folder))]
 
 export const refuseToCopy = (root: string, why: string): CrosscheckError =>
   new CrosscheckError(

@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { lstat, readdir, realpath, stat } from 'node:fs/promises'
 import { basename, dirname, join, relative } from 'node:path'
 import prettyBytes from 'pretty-bytes'
-import { isWithin, refuseToCopy, upFrom } from './project'
+import { isWithin, upFrom } from '../paths'
+import { refuseToCopy } from './project'
 
 /** One item of a project's copy. `path` is relative to the copy's root, and `source` has its links resolved. */
 export type Entry = { readonly path: string } & (

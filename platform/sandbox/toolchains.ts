@@ -4,8 +4,8 @@ import { readdir, realpath } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
+import { isWithin, upFrom } from '../paths'
 import { findIn, usersFolders } from '../programs'
-import { isWithin, upFrom } from '../project-copy/project'
 
 export interface Toolchain {
   /** The program itself, and no version manager's stand-in for it. */

@@ -1,6 +1,6 @@
 import { lstat, realpath } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve } from 'node:path'
-import { isWithin } from '../../../platform/project-copy/project'
+import { isWithin } from '../../../platform/paths'
 import { refusal } from './revisions'
 
 /** Git does not follow a link in the last place, and the path may be of a file that has been deleted. */

@@ -1,6 +1,7 @@
 import type { Git } from '../../../platform/git/git'
 import { commitOf } from '../../../platform/git/repository'
 import type { Finding, Report } from '../../../shared/finding'
+import { squashed } from '../../../shared/lines'
 import { confirmedFindings, findingsThatAre, type ReviewState } from '../../../shared/state'
 import { couldHaveFound } from '../../triage/could-have-found'
 import { isSameAgain } from '../../triage/same-again'
@@ -15,8 +16,6 @@ export interface Reviewed {
 /** The findings of a commit that no later one has closed. */
 export const openFindings = ({ commit, state }: Reviewed): Finding[] =>
   confirmedFindings(state).filter(({ id }) => !commit.closed[id])
-
-const squashed = (text: string) => text.replace(/\s+/g, '')
 
 /** In code that was rewritten, the same problem has another quote. */
 const isAlike = (old: Report, now: Report) =>

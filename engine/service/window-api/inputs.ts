@@ -3,6 +3,7 @@ import { basename, dirname, relative, resolve, sep } from 'node:path'
 import { uniq } from 'es-toolkit'
 import type { ModelLibrary } from '../../../models/library/library'
 import { describeRepository, type RepositorySummary } from '../../../platform/git/repository'
+import { isWithin } from '../../../platform/paths'
 import type { GrantedFolder, Opened, OpenedFile, PageRequest, Selection } from '../../../shared/api/inputs'
 import { revisedText } from '../../../shared/edit'
 import { CrosscheckError } from '../../../shared/errors'
@@ -32,7 +33,7 @@ async function textOf(path: string): Promise<OpenedFile | null> {
 
 function folderAround(paths: readonly string[]): string {
   let folder = dirname(paths[0] ?? sep)
-  while (paths.some((path) => relative(folder, dirname(path)).split(sep)[0] === '..')) folder = dirname(folder)
+  while (paths.some((path) => !isWithin(folder, dirname(path)))) folder = dirname(folder)
   return folder
 }
 

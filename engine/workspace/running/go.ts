@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { readdir, readFile, rm, writeFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
-import { isWithin, upFrom } from '../../../platform/project-copy/project'
+import { isWithin, upFrom } from '../../../platform/paths'
 import { TOOLCHAINS } from '../../../platform/sandbox/toolchains'
 import { type Language, LOOP_SECONDS, type Observed } from './language'
 
