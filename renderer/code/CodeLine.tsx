@@ -69,7 +69,8 @@ interface CodeLineProps {
 export const CodeLine = memo(({ line, syntax, numbers, countFrom = 1, tone, isSelected }: CodeLineProps) => {
   if (!line) return <div className="code-line" data-kind="absent" />
   const Text = TAGS[line.kind]
-  const [from, to] = line.changed ?? [0, 0]
+  const indent = line.text.search(/[^ \t]|$/)
+  const [from = indent, to = indent] = line.changed?.map((at) => Math.max(at, indent)) ?? []
   return (
     <div className="code-line" data-kind={line.kind} data-tone={tone} data-selected={isSelected || undefined}>
       {(numbers === 'both' || numbers === 'before') && <span className="line-number">{line.before}</span>}
@@ -77,7 +78,8 @@ export const CodeLine = memo(({ line, syntax, numbers, countFrom = 1, tone, isSe
         <span className="line-number">{line.after && line.after - countFrom + 1}</span>
       )}
       <Text className="line-text" style={{ '--hang': `${hangOf(line.text)}ch` } as CSSProperties}>
-        {coloured(line, syntax, 0, from)}
+        <span className="indent">{line.text.slice(0, indent)}</span>
+        {coloured(line, syntax, indent, from)}
         {from < to && <span className="changed">{coloured(line, syntax, from, to)}</span>}
         {coloured(line, syntax, to, line.text.length)}
       </Text>

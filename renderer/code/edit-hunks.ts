@@ -26,9 +26,11 @@ export function hunksOf(text: string, splices: readonly Splice[]): Diff[] {
     const left = text.charAt(splice.from - 1) + splice.insert
     const joins = offsets[lines.endLine] === splice.to && /[^\r\n]$/.test(left)
     const endLine = lines.endLine + Number(joins)
+    // What is only put in between two lines shows both of them.
+    const line = Math.max(1, lines.line - Number(splice.to === offsets[lines.line - 1]))
     const last = places.at(-1)
-    if (last && lines.line <= last.endLine + 2) Object.assign(last, { endLine }).splices.push(splice)
-    else places.push({ line: lines.line, endLine, splices: [splice] })
+    if (last && line <= last.endLine + 2) Object.assign(last, { endLine }).splices.push(splice)
+    else places.push({ line, endLine, splices: [splice] })
   }
   return places.map(({ line, endLine, splices }) => {
     const start = offsets[line - 1] ?? 0

@@ -11,6 +11,7 @@ export function Confidence({ review }: { review: ReviewState }) {
   const opener = useRef<HTMLButtonElement>(null)
   const popover = useRef<HTMLDivElement>(null)
   const [isOpen, setOpen] = useState(false)
+  const [left, setLeft] = useState(0)
   const rating = review.rating && CONFIDENCES[review.rating.confidence]
   const canOpen = review.rating !== null || review.ending !== null
   useCommand('show-confidence', () => opener.current?.click(), canOpen)
@@ -36,6 +37,8 @@ export function Confidence({ review }: { review: ReviewState }) {
         aria-label="Why this confidence"
         tabIndex={-1}
         className="confidence-popover"
+        style={{ left: `min(${left}px, 100vw - 496px)` }}
+        onBeforeToggle={() => setLeft(opener.current?.getBoundingClientRect().left ?? 0)}
         onToggle={({ target, currentTarget, newState }) => target === currentTarget && setOpen(newState === 'open')}
       >
         {isOpen && <ConfidenceDetail review={review} />}

@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react'
-import { type KeyboardEvent, memo, type RefObject, useEffect } from 'react'
+import { Fragment, type KeyboardEvent, memo, type RefObject, useEffect } from 'react'
 import type { Comparison } from '../../shared/api/triage'
 import type { Finding } from '../../shared/finding'
 import { count } from '../../shared/words'
@@ -119,7 +119,13 @@ export const FindingList = memo((props: FindingListProps) => {
                 <span className="entry-title">
                   <CodeSpans text={finding.title} />
                 </span>
-                <span className="label">{facts.join(' · ')}</span>
+                <span className="label entry-facts">
+                  {[...new Set(facts)].map((fact) => (
+                    <Fragment key={fact}>
+                      <span>{fact}</span>{' '}
+                    </Fragment>
+                  ))}
+                </span>
               </span>
             </button>
           )

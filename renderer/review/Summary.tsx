@@ -9,6 +9,7 @@ export function Summary({ review }: { review: ReviewState }) {
   const status = outcomeOf(review)
   const early = earlyVerdictOf(review)
   const outcome = early ?? status
+  const counts = describeFindings(review) + (early ? ` · ${status.word}` : '')
   return (
     <div className="summary">
       <section aria-label="Verdict">
@@ -16,9 +17,8 @@ export function Summary({ review }: { review: ReviewState }) {
         <p className="headline toned" data-tone={outcome.tone} role="status">
           {outcome.word}
         </p>
-        <p className="small muted">
-          {describeFindings(review)}
-          {early && ` · ${status.word}`}
+        <p className="small muted truncate" title={counts}>
+          {counts}
         </p>
       </section>
       <Confidence review={review} />
