@@ -6,7 +6,7 @@ import plist from 'plist'
 const FUSES = 'dL7pKGdnNz796PbbjQWNKmHXBZaB9tsX\x01\x0810110001'
 
 /**
- * Writes the parts of Electron's download for macOS that electron-builder touches.
+ * Writes the parts of Electron's downloads for macOS and Linux that electron-builder touches.
  * @param {string} folder
  */
 export function writeStandInElectron(folder) {
@@ -16,6 +16,7 @@ export function writeStandInElectron(folder) {
     'Electron.app/Contents/Frameworks/Electron Helper.app/Contents/MacOS/Electron Helper': '',
     'Electron.app/Contents/Frameworks/Electron Framework.framework/Electron Framework': FUSES,
     'Electron.app/Contents/Resources/electron.icns': '',
+    electron: '',
     LICENSE: 'stand-in',
     'LICENSES.chromium.html': 'stand-in',
   }
