@@ -23,7 +23,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        check: [tests, window, package]
+        check: [tests, command, window, package]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -34,15 +34,29 @@ jobs:
           cache: npm
       - run: npm ci --ignore-scripts
 
-      - name: Check that the model runs on Metal
+      # Reproductions are tested in each language. Swift comes with the runner's Xcode.
+      - if: matrix.check == 'tests'
+        uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+
+      - name: Check that the model runs on Metal, the sandbox holds and every toolchain is found
         if: matrix.check == 'tests'
         shell: bash
         run: |
           npm run -s crosscheck -- doctor --model starter | tee "$RUNNER_TEMP/doctor.txt"
           grep -E '^Back end: +metal$' "$RUNNER_TEMP/doctor.txt"
+          grep -E '^Sandbox: +It passed its self-test' "$RUNNER_TEMP/doctor.txt"
+          grep '^Toolchains:' "$RUNNER_TEMP/doctor.txt" | grep -v 'not found'
       - if: matrix.check == 'tests'
         run: npm test && npm run test:integration
-      - if: matrix.check == 'tests'
+
+      - name: Try the installed command's child processes, sandbox, proof, hook and MCP server
+        if: matrix.check == 'command'
         run: npm run check:command
 
       - if: matrix.check == 'window'
@@ -58,14 +72,12 @@ jobs:
         env:
           # Otherwise a pull request's build is not signed, even ad hoc. No certificate is within reach of this job.
           CSC_FOR_PULL_REQUEST: "true"
-      - name: Check that the app in the disk image runs the model on Metal
+      - name: Try the same in the disk image's app, and load the model on Metal in its command and its window
         if: matrix.check == 'package'
         shell: bash
         run: |
           hdiutil attach dist/*.dmg -nobrowse -mountpoint "$RUNNER_TEMP/image"
-          cd "$RUNNER_TEMP"
-          image/Crosscheck.app/Contents/MacOS/Crosscheck --command -- doctor --model starter | tee doctor.txt
-          grep -E '^Back end: +metal$' doctor.txt
+          CROSSCHECK_TEST_APP="$RUNNER_TEMP/image/Crosscheck.app" npx playwright test test/e2e/packed.spec.ts
       - if: matrix.check == 'package'
         uses: actions/upload-artifact@v5
         with:
