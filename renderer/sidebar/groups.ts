@@ -8,7 +8,7 @@ import { markOf } from './watching'
 const PASTES = 'pastes'
 
 /** How many of a project's reviews are shown unasked, and how many more at each asking. */
-export const RECENT = 5
+const RECENT = 5
 export const PAGE = 25
 
 export interface Group {

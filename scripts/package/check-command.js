@@ -24,17 +24,17 @@ function check(program, installed) {
 
 /** A working day: for each file, the start of the names of its tests that run the command. */
 const DAILY_TESTS = {
-  'test/unit/cli/hook.test.ts': ['only a finding stops a commit'],
-  'test/unit/cli/daily.test.ts': ['a conversation has the evidence', 'watch reviews a commit'],
-  'test/unit/cli/mcp.test.ts': ["the SDK's client drives a whole review"],
-  'test/unit/prove/reports.test.ts': ['the command runs a reproduction'],
+  'test/system/daily/hook.test.ts': ['only a finding stops a commit'],
+  'test/system/daily/daily.test.ts': ['a conversation has the evidence', 'watch reviews a commit'],
+  'test/system/daily/mcp.test.ts': ["the SDK's client drives a whole review"],
+  'test/system/prove/reports.test.ts': ['the command runs a reproduction'],
 }
 
 /** @param {string} program @param {string} report where the results are written */
 function testDailyUse(program, report) {
   const names = Object.values(DAILY_TESTS).flat()
   const pattern = names.map(escapeRegExp).join('|')
-  const options = ['--project=unit', '--reporter=default', '--reporter=json', `--outputFile=${report}`]
+  const options = ['--project=system', '--reporter=default', '--reporter=json', `--outputFile=${report}`]
   execFileSync('npx', ['vitest', 'run', ...Object.keys(DAILY_TESTS), ...options, '-t', pattern], {
     stdio: 'inherit',
     env: { ...process.env, CROSSCHECK_TEST_COMMAND: program },

@@ -1,3 +1,4 @@
+import { isWithin } from '../../../platform/paths'
 import { stat } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
 import { uniq } from 'es-toolkit'
@@ -49,7 +50,7 @@ export async function teamOnDisk({ input, isConfined }: ReviewRequest, root: str
   const top = isConfined ? start : (enclosingProject(start) ?? ownRoot)
   if (!top) return { team: NO_TEAM }
   // Files from all over a repository are not judged by the config of the first one's folder.
-  while (!ownRoot && start !== top && named.some((path) => relative(start ?? top, path).startsWith('..')))
+  while (!ownRoot && start !== top && named.some((path) => !isWithin(start ?? top, path)))
     start = dirname(start)
   return holdingMistake(readTeam(shelfOnDisk(top), downTo(relative(top, start)), ownRoot ?? cwd))
 }

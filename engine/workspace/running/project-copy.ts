@@ -40,7 +40,7 @@ const remove = (folder: string) => rm(folder, { recursive: true, force: true, ma
 /** A stranger's link must not fetch a file from elsewhere into the sandbox. */
 const maySandboxSee = (entry: Entry, root: string): boolean =>
   entry.path === '' ||
-  entry.path.startsWith('..') ||
+  entry.path.startsWith('../') ||
   (!isSecret(entry.path + (entry.kind === 'folder' ? '/' : '')) &&
     (entry.kind !== 'file' || isWithin(root, entry.source)))
 
@@ -85,7 +85,7 @@ export class ProjectCopy {
     return uniq(
       this.entries.flatMap((entry) => {
         if (entry.kind !== 'link' || !entry.target.startsWith('/')) return []
-        if (entry.path.startsWith('..')) return entry.target
+        if (entry.path.startsWith('../')) return entry.target
         return /^.*?\/node_modules(?=\/)/.exec(entry.target)?.[0] ?? (isWithin(root, entry.target) ? entry.target : [])
       }),
     )

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { triageHandlers } from '../../../engine/service/window-api/triage'
 import { scratchFolder } from '../../support/command'
 import { edit, problem, report } from '../../support/scripted-model'
-import { freshHome, request, serviceWith } from '../history/support'
+import { freshHome, request, serviceWith } from '../../unit/history/support'
 
 const PYTHON = {
   file: 'shop.py',

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { installHook, uninstallHook } from '../../../cli/hook/install'
 import { openRepository } from '../../../platform/git/repository'
 import { crosscheck } from '../../support/command'
-import { repository } from '../engine/git/support'
+import { repository } from '../../unit/engine/git/support'
 
 const BAD = 'def total(prices):\n    return sum(pricse)\n'
 const HOOK = '.git/hooks/pre-commit'

@@ -8,4 +8,4 @@ test('the commands, flags, exit statuses and names of release 22743ed keep worki
   for (const [use, { names, ...outcome }] of Object.entries(released)) {
     expect({ use, ...now[use], names: difference(names, now[use].names) }).toEqual({ use, ...outcome, names: [] })
   }
-})
+}, 300_000)

@@ -7,7 +7,7 @@ import { notificationForCommit } from '../../../electron/work'
 import { Watcher } from '../../../engine/service/watching/watcher'
 import { temporaryRepository } from '../../support/repository'
 import { problem, Raw, report, vote } from '../../support/scripted-model'
-import { CODE, freshHome, hangingAtVotes, request, serviceWith } from '../history/support'
+import { CODE, freshHome, hangingAtVotes, request, serviceWith } from '../../unit/history/support'
 
 vi.setConfig({ testTimeout: 60_000 })
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { resultOf } from '../../../engine/export/result'
 import { isProvedFixed } from '../../../shared/state'
 import { edit, problem, report, vote } from '../../support/scripted-model'
-import { freshHome, request, serviceWith } from '../history/support'
+import { freshHome, request, serviceWith } from '../../unit/history/support'
 
 const [WRONG, RIGHT] = ['return sum(items[:-1])', 'return sum(items)']
 const checking = (check) => () => ({

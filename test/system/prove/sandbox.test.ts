@@ -88,7 +88,7 @@ const QUOTE = '    return sum(items[:-1])'
 const READER = `import os
 from shop import total
 total([])
-for path in ['.env', 'deploy/id_rsa', 'linked/notes.txt', 'ROOT/.env', 'ROOT/shop.py', 'public.txt']:
+for path in ['.env', 'deploy/id_rsa', '..linked/notes.txt', 'ROOT/.env', 'ROOT/shop.py', 'public.txt']:
     if os.path.exists(path):
         print('read', open(path).read())
 `
@@ -100,7 +100,7 @@ function projectWithSecrets() {
     'deploy/id_rsa': 'key',
     'public.txt': 'public',
   })
-  symlinkSync(scratchFolder({ 'notes.txt': 'notes' }), join(cwd, 'linked'))
+  symlinkSync(scratchFolder({ 'notes.txt': 'notes' }), join(cwd, '..linked'))
   // Otherwise the project would be closed as a part of the temporary folder.
   vi.stubEnv('TMPDIR', scratchFolder())
   return { cwd, input: { kind: 'paths', cwd, paths: ['shop.py'] } }

@@ -5,7 +5,7 @@ import { crosscheck, scratchFolder } from '../../support/command'
 import { agentIn } from '../../support/mcp'
 import { scriptedEndpoint } from '../../support/scripted-endpoint'
 import { edit, problem, report } from '../../support/scripted-model'
-import { repository } from '../engine/git/support'
+import { repository } from '../../unit/engine/git/support'
 
 const CODE = 'def mean(values):\n    return sum(values) / len(values)\n'
 const QUICK = { effort: 'quick', passes: 1 }

@@ -7,7 +7,7 @@ import { COMMAND, crosscheck, scratchFolder } from '../../support/command'
 import { passingTheCheck } from '../../support/fit-script'
 import { scriptedEndpoint } from '../../support/scripted-endpoint'
 import { edit, problem, report } from '../../support/scripted-model'
-import { repository } from '../engine/git/support'
+import { repository } from '../../unit/engine/git/support'
 
 const CODE = 'def mean(values):\n    return sum(values) / len(values)\n'
 const [FIRST, SECOND] = ['max(len(values), 1)', '(len(values) or 1)']
