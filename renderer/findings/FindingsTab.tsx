@@ -36,7 +36,8 @@ interface FindingsTabProps {
 }
 
 export function FindingsTab({ review, comparison, selection, onSelect }: FindingsTabProps) {
-  const { findings, plan, edits, declinedEdits, writtenEdits, pieces, piecesRead, piecesPartlyRead, leftOut, ending } = review
+  const { findings, plan, edits, declinedEdits, writtenEdits, pieces, piecesRead, piecesPartlyRead, leftOut, ending } =
+    review
   const list = useRef<HTMLElement>(null)
   const [openFolds, setOpenFolds] = useState<readonly string[]>([])
   const outline = useMemo(() => outlineOf(findings, plan?.files ?? []), [findings, plan])

@@ -96,7 +96,7 @@ export function whyNoFindings(review: ReviewState): string {
   return Object.keys(findings).length ? 'No finding stands.' : 'The reviewers reported nothing.'
 }
 
-export const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>
+const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>
   plan?.files.every(({ kind }) => kind === 'prose') ? 'text' : 'code'
 
 export { titleOf } from '../../shared/history'

@@ -1,8 +1,8 @@
-import { isWithin } from '../../../platform/paths'
 import { stat } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
 import { uniq } from 'es-toolkit'
 import { Git } from '../../../platform/git/git'
+import { isWithin } from '../../../platform/paths'
 import type { ReviewRequest } from '../../../shared/request'
 import { TEAM_CONFIG, TEAM_DISMISSALS } from '../../../shared/team'
 import { enclosingProject } from '../../workspace/enclosing-project'
@@ -50,8 +50,7 @@ export async function teamOnDisk({ input, isConfined }: ReviewRequest, root: str
   const top = isConfined ? start : (enclosingProject(start) ?? ownRoot)
   if (!top) return { team: NO_TEAM }
   // Files from all over a repository are not judged by the config of the first one's folder.
-  while (!ownRoot && start !== top && named.some((path) => !isWithin(start ?? top, path)))
-    start = dirname(start)
+  while (!ownRoot && start !== top && named.some((path) => !isWithin(start ?? top, path))) start = dirname(start)
   return holdingMistake(readTeam(shelfOnDisk(top), downTo(relative(top, start)), ownRoot ?? cwd))
 }
 
