@@ -150,7 +150,7 @@ test('on battery the quick review is offered; a pause outlives a reload and lets
   const sent = server.requests.length
   letSkepticsVote()
   await window.reload()
-  await expect(region(window, 'Confirmed')).toContainText(TITLE)
+  await expect(window.getByRole('article')).toContainText('Upheld by 2 of 2 skeptics')
   await expect(item(window, 'Paused')).toBeVisible()
   await expect(button(window, 'Continue')).toBeVisible()
   await inspect(window, 'paused')
