@@ -9,8 +9,8 @@ const DECLARATIONS = [
   String.raw`^[ \t]*${MODIFIERS}(?:def|func|fun|fn|function\*?) (?:\([^)\n]{0,80}\) )?(?:self\.)?${NAME} ?(?:[(<[]|$)`,
   String.raw`^[ \t]*${MODIFIERS}(?:class|struct|enum|interface|protocol|actor|extension|trait|impl|module|object|record|type) ${NAME} ?(?:[:({<=]|(?:extends|implements|struct|interface|for)\b|$)`,
   String.raw`^(?:export )?const ${NAME}(?::[^=\n]{1,80})? ?= ?(?:async )?(?:function\b|\w+ =>|\([^)\n]{0,200}\)[^=\n]{0,80}=>)`,
-  String.raw`^@(?:interface|implementation) ${NAME}`,
-  String.raw`^(?:CREATE|create) (?:[A-Za-z]+ ){0,2}(?:TABLE|VIEW|FUNCTION|table|view|function) (?:IF NOT EXISTS |if not exists )?${NAME}`,
+  `^@(?:interface|implementation) ${NAME}`,
+  `^(?:CREATE|create) (?:[A-Za-z]+ ){0,2}(?:TABLE|VIEW|FUNCTION|table|view|function) (?:IF NOT EXISTS |if not exists )?${NAME}`,
   String.raw`^(?!else |return |new |await )(?:[\w:<>*&[\]]{1,40} ){1,4}\*?${NAME}\([^;()\n]{0,200}\)\s?\{`,
 ].map((source) => new RegExp(source, 'mu'))
 
