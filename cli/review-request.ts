@@ -96,8 +96,11 @@ async function inputOf(
     return { kind: 'git', cwd: root ?? process.cwd(), target, index, paths: narrowing }
   }
   if (paths.length > 0 && !paths.includes('-')) return { kind: 'paths', paths: [...paths], cwd: process.cwd() }
-  if (paths.length === 0 && process.stdin.isTTY) {
-    throw wrongUse('Name a file to review, give --local, or pipe code in. See "crosscheck review --help".')
+  const text = paths.length === 0 && process.stdin.isTTY ? '' : await readText(process.stdin, 'Standard input')
+  if (paths.length === 0 && !text) {
+    throw wrongUse(
+      'The input is empty. Name a file to review, give --local, or pipe code in. See "crosscheck review --help".',
+    )
   }
-  return { kind: 'paste', text: await readText(process.stdin, 'Standard input') }
+  return { kind: 'paste', text }
 }
