@@ -1,16 +1,11 @@
-import { type Coverage, coverageOf, describeLines, describeReading, linesThatAre } from '../../shared/coverage'
+import { coverageOf, describeReading, linesThatAre } from '../../shared/coverage'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
 import { Badge } from '../ui/Badge'
 import { Fold, Section } from '../ui/layout'
 import type { Mark } from '../ui/tone'
 import { usePage } from '../ui/use-page'
-import { hasUnread, readingOf } from './reading'
-
-function describeFile(file: Coverage, kind: 'read' | 'unread'): string {
-  const lines = describeLines(file[kind], file.removed_lines[kind]).replaceAll('-', '–')
-  return lines && `${kind === 'read' ? 'Read' : 'Not read'} ${lines}`
-}
+import { describeFile, hasUnread, readingOf } from './reading'
 
 function FileRow({ path, detail, mark }: { path: string; detail: string; mark: Mark }) {
   return (
@@ -51,7 +46,7 @@ export function WhatWasRead({ review }: { review: ReviewState }) {
               <FileRow
                 key={file.path}
                 path={file.path}
-                detail={[describeFile(file, 'read'), describeFile(file, 'unread')].filter(Boolean).join(' · ')}
+                detail={describeFile(file)}
                 mark={readingOf(file, ending !== null)}
               />
             ))}
