@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react'
-import { Fragment, type KeyboardEvent, memo, type RefObject, useEffect } from 'react'
+import { type ComponentProps, Fragment, type KeyboardEvent, memo, type RefObject, useEffect } from 'react'
 import type { Comparison } from '../../shared/api/triage'
 import type { Finding } from '../../shared/finding'
 import { count } from '../../shared/words'
@@ -38,8 +38,74 @@ function FileName({ path }: { path: string }) {
   )
 }
 
+/** What sets each kind of entry apart: its content, and what a click does. */
+function buttonFor(entry: Entry, props: FindingListProps): ComponentProps<'button'> & { 'data-folded'?: boolean } {
+  const { editMarks, reading, comparison, placeOf, onFinding, onFile, onFold } = props
+  if (entry.kind === 'fold') {
+    return {
+      'aria-expanded': entry.isOpen,
+      onClick: () => onFold(entry.name),
+      children: (
+        <>
+          <ChevronRight className="chevron" size={13} />
+          <span className="grow truncate">{entry.name}</span> <span className="label">{entry.total}</span>
+        </>
+      ),
+    }
+  }
+  if (entry.kind === 'file') {
+    const mark = reading.get(entry.path)
+    return {
+      onClick: () => onFile(entry.path),
+      children: (
+        <>
+          <FileName path={entry.path} />{' '}
+          {mark && (mark.tone === 'warning' || !entry.total) && (
+            <span className="label" data-tone={mark.tone}>
+              {mark.word}
+            </span>
+          )}
+          {entry.total > 0 && (
+            <span className="label" role="img" aria-label={count(entry.total, 'finding')}>
+              {entry.total}
+            </span>
+          )}
+        </>
+      ),
+    }
+  }
+  const { finding } = entry
+  const marks = [...sinceOf(comparison, finding), ...marksOf(finding, editMarks.get(finding.id))]
+  const facts = [TIERS[finding.tier].word, placeOf(finding, entry.isFolded), ...marks.map(({ word }) => word)]
+  return {
+    'data-folded': entry.isFolded,
+    onClick: () => onFinding(finding.id),
+    onContextMenu(event) {
+      event.preventDefault()
+      onFinding(finding.id, 'menu')
+    },
+    children: (
+      <>
+        <TierIcon tier={finding.tier} />
+        <span className="grow">
+          <span className="entry-title">
+            <CodeSpans text={finding.title} />
+          </span>
+          <span className="label entry-facts">
+            {[...new Set(facts)].map((fact) => (
+              <Fragment key={fact}>
+                <span>{fact}</span>{' '}
+              </Fragment>
+            ))}
+          </span>
+        </span>
+      </>
+    ),
+  }
+}
+
 export const FindingList = memo((props: FindingListProps) => {
-  const { ref, entries, current, editMarks, reading, comparison, placeOf, onFinding, onFile, onFold } = props
+  const { ref, entries, current } = props
   const at = entries.findIndex(({ key }) => key === current)
   const { virtualizer, drawn } = useRows({ scroller: ref, rows: entries, heightOf, kept: at, headroom: 36 })
   useEffect(() => {
@@ -59,77 +125,18 @@ export const FindingList = memo((props: FindingListProps) => {
   return (
     <section ref={ref} className="finding-list" aria-label="Files and findings">
       <div className="rows" style={{ height: virtualizer.getTotalSize() }}>
-        {drawn.map(({ row: entry, place }) => {
-          const shared = {
-            ...place,
-            className: `entry entry-${entry.kind}`,
-            'aria-current': entry.key === current,
-            tabIndex: place['data-index'] === Math.max(0, at) || entry.kind === 'fold' ? 0 : -1,
-            onKeyDown,
-          }
-          if (entry.kind === 'fold') {
-            return (
-              <button
-                key={entry.key}
-                type="button"
-                {...shared}
-                aria-expanded={entry.isOpen}
-                onClick={() => onFold(entry.name)}
-              >
-                <ChevronRight className="chevron" size={13} />
-                <span className="grow truncate">{entry.name}</span> <span className="label">{entry.total}</span>
-              </button>
-            )
-          }
-          if (entry.kind === 'file') {
-            const mark = reading.get(entry.path)
-            return (
-              <button key={entry.key} type="button" {...shared} onClick={() => onFile(entry.path)}>
-                <FileName path={entry.path} />{' '}
-                {mark && (mark.tone === 'warning' || !entry.total) && (
-                  <span className="label" data-tone={mark.tone}>
-                    {mark.word}
-                  </span>
-                )}
-                {entry.total > 0 && (
-                  <span className="label" role="img" aria-label={count(entry.total, 'finding')}>
-                    {entry.total}
-                  </span>
-                )}
-              </button>
-            )
-          }
-          const { finding } = entry
-          const marks = [...sinceOf(comparison, finding), ...marksOf(finding, editMarks.get(finding.id))]
-          const facts = [TIERS[finding.tier].word, placeOf(finding, entry.isFolded), ...marks.map(({ word }) => word)]
-          return (
-            <button
-              key={entry.key}
-              type="button"
-              {...shared}
-              data-folded={entry.isFolded}
-              onClick={() => onFinding(finding.id)}
-              onContextMenu={(event) => {
-                event.preventDefault()
-                onFinding(finding.id, 'menu')
-              }}
-            >
-              <TierIcon tier={finding.tier} />
-              <span className="grow">
-                <span className="entry-title">
-                  <CodeSpans text={finding.title} />
-                </span>
-                <span className="label entry-facts">
-                  {[...new Set(facts)].map((fact) => (
-                    <Fragment key={fact}>
-                      <span>{fact}</span>{' '}
-                    </Fragment>
-                  ))}
-                </span>
-              </span>
-            </button>
-          )
-        })}
+        {drawn.map(({ row: entry, place }) => (
+          <button
+            key={entry.key}
+            type="button"
+            {...place}
+            className={`entry entry-${entry.kind}`}
+            aria-current={entry.key === current}
+            tabIndex={place['data-index'] === Math.max(0, at) || entry.kind === 'fold' ? 0 : -1}
+            onKeyDown={onKeyDown}
+            {...buttonFor(entry, props)}
+          />
+        ))}
       </div>
     </section>
   )
