@@ -12,7 +12,7 @@ import './activity.css'
 export const isOver = ({ status }: CallState): boolean => status === 'done' || status === 'failed'
 
 function progressOf({ status, promptRead, tokens }: CallState, hasEnded: boolean): [Status, string] {
-  if (status === 'done') return ['done', count(tokens, 'token')]
+  if (status === 'done') return ['done', tokens ? count(tokens, 'token') : 'Done']
   if (status === 'failed') return ['failed', 'Failed']
   if (hasEnded) return ['stopped', 'Stopped']
   if (status === 'queued') return ['waiting', 'Queued']

@@ -10,6 +10,8 @@ export function Summary({ review }: { review: ReviewState }) {
   const early = earlyVerdictOf(review)
   const outcome = early ?? status
   const counts = describeFindings(review) + (early ? ` · ${status.word}` : '')
+  // A replay's speed and time are not the model's.
+  const hasSpeed = review.modelCheck?.kind !== 'absent' && !review.request?.sampleBy
   return (
     <div className="summary">
       <section aria-label="Verdict">
@@ -17,13 +19,11 @@ export function Summary({ review }: { review: ReviewState }) {
         <p className="headline toned" data-tone={outcome.tone} role="status">
           {outcome.word}
         </p>
-        <p className="small muted truncate" title={counts}>
-          {counts}
-        </p>
+        <p className="small muted">{counts}</p>
       </section>
       <Confidence review={review} />
       <Pipeline review={review} />
-      {review.modelCheck?.kind !== 'absent' && <Throughput review={review} />}
+      {hasSpeed && <Throughput review={review} />}
     </div>
   )
 }

@@ -46,6 +46,8 @@ test('cards cross the board, until the verdict puts the findings first', async (
   await expect(window.getByRole('radio', { name: 'Split' })).toBeChecked()
   await window.setViewportSize({ width: 900, height: 600 })
   await expect(window.getByRole('radio', { name: 'Unified' })).toBeChecked()
+  const counts = region(window, 'Verdict').getByText('2 with a fix')
+  expect(await counts.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0)
   await button(window, 'Copy code').click()
   await expect
     .poll(() => app.evaluate(({ clipboard }) => clipboard.readText()))

@@ -13,4 +13,9 @@ test('with no model, one click replays a sample that says what it is', async ({ 
   await expect(region(window, 'Verdict')).toContainText('Changes requested')
   await expect(window.getByText('Reproduced').first()).toBeVisible()
   await window.screenshot({ path: info.outputPath('sample.png') })
+  await expect(region(window, 'Pastes')).toContainText('Sample review')
+
+  await window.getByRole('tab', { name: 'Activity' }).click()
+  await expect(window.getByText('Output tokens')).toBeVisible()
+  await expect(window.getByRole('main')).not.toContainText(/(?<![\d,])0 tokens|tok\/s/)
 })

@@ -22,6 +22,7 @@ export const readSample = async () => Recording.parse(JSON.parse((await import('
 /** Plays the recorded review's events. A stop only skips to its end, so a sample is never half a review. */
 export async function replaySample(journal: Journal, signal: AbortSignal): Promise<void> {
   if (journal.state.plan) journal.emit({ type: 'replaying' })
+  if (!journal.state.name) journal.emit({ type: 'renamed', name: 'Sample review' })
   for (const event of (await readSample()).events) {
     journal.emit(event)
     const pause = PAUSE_MS[event.type]
