@@ -1,4 +1,5 @@
 import { FlaskConical, Save, Square } from 'lucide-react'
+import { useEffect, useRef } from 'react'
 import type { Finding } from '../../shared/finding'
 import { describeProof, type Proof, type Trial } from '../../shared/proof'
 import { editFor, isProvedFixed, type ReviewState } from '../../shared/state'
@@ -66,11 +67,21 @@ export function Reproduction({ review, finding }: ReproductionProps) {
   const isProving = useIsProving(review, finding)
   const { request, dialog } = useProvingConsent('Prove it', () => prove(review, finding))
   const isOffered = !isProving && canProve(review, finding)
+  const status = useRef<HTMLParagraphElement>(null)
+  // Starting and stopping each remove the button that was pressed, and the focus with it.
+  useEffect(() => {
+    if (!isProving) return undefined
+    const keepFocus = () => {
+      if (document.activeElement === document.body) status.current?.focus({ preventScroll: true })
+    }
+    keepFocus()
+    return keepFocus
+  }, [isProving])
   if (!proof && !isProving && !isOffered) return null
   const runs = proof && <Runs review={review} finding={finding} proof={proof} />
   return (
     <Section title="Reproduction">
-      <p className={proof ? 'prose' : 'prose muted'} role="status">
+      <p ref={status} className={proof ? 'prose' : 'prose muted'} role="status" tabIndex={-1}>
         {isProving && 'Writing and running a program. It waits for any review that is ahead of it.'}
         {!isProving && (proof ? describeProof(proof, editFor(review, finding) !== undefined) : 'No program was run.')}
       </p>

@@ -39,8 +39,8 @@ export function useTriage({ review, list, order, finding, isChosen, path, onSele
   const at = finding ? order.indexOf(finding) : -1
   function step(by: number) {
     const next = (!finding && order.find(({ file }) => file === path)) || order[Math.max(0, at + by)]
-    if (next === finding) focusEntry()
-    else if (next) select(next.id, 'keyboard')
+    if (next && next !== finding) select(next.id, 'keyboard')
+    else focusEntry()
   }
   const focusEntry = () => list.current?.querySelector<HTMLElement>('[aria-current="true"]')?.focus()
 

@@ -42,11 +42,18 @@ export function diskState(review: ReviewState) {
 export async function applyEdits(review: ReviewState): Promise<void> {
   const { hasFiles, isBehind } = diskState(review)
   if (!hasFiles) showProblem('This code was not read from files that can be edited. Copy the code, or save a patch.')
-  else if (isBehind) await carryOut(host.applyEdits({ review: review.id }), { text: 'Your files were updated.' })
+  else if (isBehind) {
+    // Undoing takes out every edit, which after a second apply is more than this step did.
+    const undo = review.writtenEdits.length ? undefined : () => takeOutEdits(review)
+    await carryOut(host.applyEdits({ review: review.id }), { text: 'Your files were updated.', undo })
+  }
 }
 
-export async function undoApply({ id, writtenEdits }: ReviewState): Promise<void> {
-  if (writtenEdits.length) await carryOut(host.undoApply({ review: id }), { text: 'Your files are as they were.' })
+const takeOutEdits = ({ id }: ReviewState) =>
+  carryOut(host.undoApply({ review: id }), { text: 'Your files are as they were.' })
+
+export async function undoApply(review: ReviewState): Promise<void> {
+  if (review.writtenEdits.length) await takeOutEdits(review)
 }
 
 /** A bare diff holds only its hunks, so there is no whole file to copy. */

@@ -69,6 +69,15 @@ export async function deleteReview(id: string): Promise<void> {
     forgetReview(id)
   } else showProblem(result.failure.message)
   await refreshHistory()
+  requestAnimationFrame(keepFocusInSidebar)
+}
+
+/** A deleted row takes the focus with it, so it goes to the review on show, or else to the search field. */
+function keepFocusInSidebar(): void {
+  if (document.activeElement !== document.body) return
+  const find = (selector: string) => document.querySelector<HTMLElement>(`nav ${selector}`)
+  const next = find('.review-row [aria-current="true"]') ?? find('[type="search"]')
+  next?.focus()
 }
 
 export async function showMenuFor({ id, ending, canResume, isElsewhere, isQueued, isPaused }: Entry): Promise<void> {

@@ -110,6 +110,7 @@ test('the shortcut obeys a refusal, and reviews are grouped, renamed, edited aga
   await button(region(window, 'Reviews of shop'), 'Delete review').click()
   await button(window, 'Delete').click()
   await expect(region(window, 'Reviews of shop')).toBeHidden()
+  await expect(window.getByRole('button', { name: /^backtest\.py/ }).first()).toBeFocused()
   await button(window, 'signals').click()
   await window.reload()
   await expect(button(window, 'signals')).toHaveAttribute('aria-expanded', 'false')

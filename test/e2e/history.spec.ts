@@ -6,7 +6,7 @@ import { baseUrlOf } from '../../models/endpoint/address'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { problem, report, vote } from '../support/scripted-model'
-import { button, inspect, menu, paste, region, test } from './app'
+import { button, editor, inspect, menu, paste, region, test } from './app'
 
 const KEY = 'key-for-the-history-test'
 const CODE = 'def total(prices):\n    return prices[0] - prices[1]\n'
@@ -81,6 +81,7 @@ test('a review outlives a reload, Stop keeps what was found, and the next in the
   await inspect(window, 'delete')
   await button(window, 'Delete').click()
   await expect(window.getByText('No review has those words.')).toBeVisible()
+  await expect(editor(window)).toBeFocused()
   await window.getByRole('searchbox', { name: 'Search history' }).clear()
   await expect(item(window, /\.py/)).toHaveText([/total\.py/])
 })

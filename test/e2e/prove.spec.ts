@@ -103,8 +103,9 @@ test('"Prove this" can be stopped, says why it ran nothing, and proves a finding
   await button(window, 'Prove this').click()
   await button(window.getByRole('dialog'), 'Prove it').click()
   await expect.poll(() => answers.length).toBe(2)
+  await expect(detail(window).getByText('Writing and running a program')).toBeFocused()
   await button(window, 'Stop proving').click()
-  await expect(detail(window)).toContainText('No program was run.')
+  await expect(detail(window).getByText('No program was run.')).toBeFocused()
   await expect(window.getByRole('alert')).toBeHidden()
 
   await button(window, 'Prove this').click()

@@ -83,6 +83,10 @@ test('edits are chosen, applied to the file and undone', async ({ app, window, h
   expect(onDisk()).toBe(CODE)
   await button(window, 'Apply to files').click()
   await expect.poll(onDisk).toBe(mend(PAGE))
+  await button(window, 'Undo').click()
+  await expect.poll(onDisk).toBe(CODE)
+  await button(window, 'Apply to files').click()
+  await expect.poll(onDisk).toBe(mend(PAGE))
 
   await window.keyboard.press('a')
   await expect(window.getByText('Your files are behind your choices: 1 edit to add.')).toBeVisible()
@@ -120,6 +124,7 @@ test('a finding is dismissed for the team, with a reason', async ({ window, home
   // Or the checkout, which holds the test's folder, would be taken for the project.
   mkdirSync(join(home, 'shop', '.git'))
   await window.keyboard.press('j')
+  await expect(entry(window, DISCOUNT)).toBeFocused()
   await window.keyboard.press('d')
   await window.keyboard.type('Callers mean the amount')
   await window.getByText('Dismiss for the team').click()
