@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises'
 import { relative, resolve } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import { uniq, uniqBy, zipWith } from 'es-toolkit'
 import { Git } from '../../platform/git/git'
 import { CrosscheckError, NothingToReview } from '../../shared/errors'
@@ -32,6 +33,8 @@ const MASKED =
 
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
+  // In the app this thread also serves the window, and has just stored the request.
+  await setImmediate()
   const givenRoot = await rootOf(request)
   const { all, found } = await readInput(request, givenRoot, signal ?? new AbortController().signal)
   const { team, caveat } = teamFor(all, found)

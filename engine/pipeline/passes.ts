@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { uniqBy } from 'es-toolkit'
 import { together } from '../../platform/together'
 import type { Stage } from '../../shared/events'
@@ -63,6 +64,8 @@ async function runPass(
   const { pass } = views
   /** `work` returns whether the model did its part. */
   const stage = async (name: Stage, work: () => Promise<boolean>) => {
+    // In the app this thread also serves the window.
+    await setImmediate()
     await run.pause?.waiting()
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })

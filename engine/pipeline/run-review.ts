@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { sumBy } from 'es-toolkit'
 import type { Lease, OpenOptions } from '../../models/model'
 import { whyNoSandbox } from '../../platform/sandbox/self-test'
@@ -115,6 +116,7 @@ async function prepare(
 
   const run = assembleRun(request, plan, model, { ...surroundings, limit, testRunner })
   cleanUps.push(() => run.prover.dispose())
+  await setImmediate()
   await divideInput(run)
 
   const advice = surroundings.adviceInsteadOf(id)

@@ -47,11 +47,12 @@ export const isOnAddedLine = ({ change }: Pick<SourceFile, 'change'>, { line, en
 export const touchesEdit = (file: SourceFile, edits: readonly Edit[], lines: LineRange): boolean =>
   splicesOf(edits, file.path).some((splice) => gapBetween(linesAt(offsetsOf(file), splice), lines) === 0)
 
-export const changedLineCount = (files: readonly SourceFile[]): number =>
-  sumBy(files, (file) => {
-    if (file.change) return file.change.added.length + removedLinesOf(file).length
-    return file.shown ? lineCount(file.shown) : splitLines(file.text).length
-  })
+const changedLinesIn = oncePerFile((file) => {
+  if (file.change) return file.change.added.length + removedLinesOf(file).length
+  return file.shown ? lineCount(file.shown) : splitLines(file.text).length
+})
+
+export const changedLineCount = (files: readonly SourceFile[]): number => sumBy(files, (file) => changedLinesIn(file))
 
 const gitOffsetsOf = oncePerFile(({ text }) => gitLineOffsets(text))
 

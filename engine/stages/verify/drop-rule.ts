@@ -42,4 +42,5 @@ const outcomesAfter = (tier: Tier, votes: readonly Ballot[], toCome: number): Ve
 
 /** Whether the skeptics that have not been asked could not change the outcome. */
 export const isSettled = (tier: Tier, votes: readonly Ballot[], unasked: number): boolean =>
-  new Set(outcomesAfter(tier, votes, unasked)).size === 1
+  // Before any is asked there is nothing to work out, which counts among hundreds of findings.
+  (unasked < SKEPTICS[tier].length || unasked === 0) && new Set(outcomesAfter(tier, votes, unasked)).size === 1
