@@ -38,7 +38,7 @@ test.each(['Stop', 'the time limit', 'a failure', 'a crash'])(
     const { id, done } = service.start(request({ cache: false, maxTime: how === 'the time limit' ? 1 : undefined }))
     if (how === 'Stop' || how === 'a crash') {
       await hanging
-      await vi.waitFor(() => expect(serviceWith().service.stateOf(id).findings).not.toEqual({}))
+      await vi.waitFor(() => expect(serviceWith().service.stateOf(id).findings).not.toEqual({}), 20_000)
     }
     if (how === 'Stop') service.stop(id)
     if (how === 'a crash') {

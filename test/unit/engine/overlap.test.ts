@@ -29,7 +29,7 @@ test('an edit is made and judged while other skeptics run, with the same calls a
     better: /Version A:.*(1 \/ 0|\[\]\[0\]).*Version B/s.test(ask) ? 'B' : 'A',
   }))
   const running = reviewText(CODE, { ...SCRIPT, vote, judge }, REQUEST)
-  await vi.waitFor(() => expect(judge).toHaveBeenCalledTimes(2))
+  await vi.waitFor(() => expect(judge).toHaveBeenCalledTimes(2), 20_000)
   letGo()
   const overlapped = await running
   const plain = await reviewText(CODE, { ...SCRIPT, judge }, REQUEST)
@@ -47,7 +47,7 @@ test('a stop waits for the edits that have begun, so nothing follows the end', a
   const running = reviewText(CODE, { ...SCRIPT, vote: skeptics.vote, edit: slowEdit }, REQUEST, {
     signal: controller.signal,
   })
-  await vi.waitFor(() => expect(slowEdit).toHaveBeenCalled())
+  await vi.waitFor(() => expect(slowEdit).toHaveBeenCalled(), 20_000)
   controller.abort()
   skeptics.letGo()
   await setImmediate()

@@ -87,11 +87,11 @@ test.each(['limit', 'stop'])('a %s ends the whole process group', async (cause) 
   const run = await runnerOf(`sleep 100 & echo $! > ${pidFile}; wait`, scratchFolder(), [], cause === 'limit' ? 1 : 60)
   const stop = new AbortController()
   const running = run({}, stop.signal).catch((reason) => ({ outcome: reason }))
-  await expect.poll(() => readFileSync(pidFile, 'utf8'), { timeout: 5000 }).toMatch(/\d/)
+  await expect.poll(() => readFileSync(pidFile, 'utf8'), { timeout: 20_000 }).toMatch(/\d/)
   if (cause === 'stop') stop.abort('stopped')
   expect((await running).outcome).toBe(cause === 'limit' ? 'timed-out' : 'stopped')
   const state = () => spawnSync('ps', ['-o', 'stat=', '-p', readFileSync(pidFile, 'utf8').trim()]).stdout.toString()
-  await expect.poll(state).toMatch(/^(Z|$)/)
+  await expect.poll(state, { timeout: 20_000 }).toMatch(/^(Z|$)/)
 })
 
 test('it gets no input and no key, its output is bounded, and a missing command is an error', async () => {

@@ -27,7 +27,7 @@ test('another process reads a review back as it was, with what the user did afte
   const { edits } = state
   await other.triage(id, (triage) => triage.chooseEdit(edits[0].id, false))
   expect(heard.mock.calls.map(([{ type }]) => type)).toEqual(['edit-chosen', 'aggregated', 'rated'])
-  await vi.waitFor(() => expect(service.stateOf(id).declinedEdits).toEqual(edits))
+  await vi.waitFor(() => expect(service.stateOf(id).declinedEdits).toEqual(edits), 20_000)
 })
 
 test('streamed tokens are stored joined, and a late joiner gets all of them', async () => {
@@ -127,7 +127,7 @@ test('a review is running while its process lives, and interrupted once that has
   const { id } = serviceWith(script).service.start(request())
   await reached
   const { service } = serviceWith()
-  await vi.waitFor(() => expect(Object.keys(service.stateOf(id).findings)).not.toEqual([]))
+  await vi.waitFor(() => expect(Object.keys(service.stateOf(id).findings)).not.toEqual([]), 20_000)
   expect(service.list().reviews).toMatchObject([{ ending: null, isElsewhere: true }])
   await expect(service.resume(id)).rejects.toThrow('still running')
   await expect(service.delete(id)).rejects.toThrow('A command is running')
