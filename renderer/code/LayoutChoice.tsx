@@ -7,7 +7,8 @@ const LAYOUTS = [
   { value: 'split', word: 'Split' },
 ] as const
 
-const wide = window.matchMedia('(min-width: 1100px)')
+/** The sides of a split edit do not wrap, and in a narrower window they cut off lines of ordinary length. */
+const wide = window.matchMedia('(min-width: 1800px)')
 const fitting = (): DiffLayout => (wide.matches ? 'split' : 'inline')
 
 /** One choice for every tab and review. Until the user makes it, it follows the window: two sides need a wide one. */

@@ -43,6 +43,8 @@ test('cards cross the board, until the verdict puts the findings first', async (
   await window.getByRole('tab', { name: 'Revision' }).click()
   await expect(window.getByLabel('orders.py as revised')).toContainText('(page - 1) * PAGE_SIZE')
   await inspect(window, 'revision')
+  await expect(window.getByRole('radio', { name: 'Unified' })).toBeChecked()
+  await window.setViewportSize({ width: 1920, height: 900 })
   await expect(window.getByRole('radio', { name: 'Split' })).toBeChecked()
   await window.setViewportSize({ width: 900, height: 600 })
   await expect(window.getByRole('radio', { name: 'Unified' })).toBeChecked()
