@@ -215,7 +215,7 @@ async function judgeBothWays(
     const outcome = await run.client.ask(view, judgeQuestion(finding, file, versions))
     if (!outcome.ok) return rejectionFor(outcome.failure, 'judge', 'It could not be judged. ')
     if (outcome.answer.better !== edit) {
-      const reason = `Shown as version ${edit}, it was not preferred to the original. ${outcome.answer.reason}`
+      const reason = `It was not preferred to the original. The judge, who knew it as version ${edit}, said: ${outcome.answer.reason}`
       return { gate: 'judge', reason }
     }
   }
