@@ -27,7 +27,8 @@ test('the Dock and a second instance open files in the one window', async ({ app
     timeout: 30_000,
   })
   expect(await once(second, 'exit')).toEqual([0, null])
-  await expect(editor(window)).toContainText('from_the_second')
+  for (const name of ['orders.py', 'second.py'])
+    await expect(window.getByRole('button', { name: new RegExp(`^Remove .*${name}$`) })).toBeVisible()
   expect(app.windows()).toHaveLength(1)
 })
 

@@ -79,7 +79,7 @@ test.describe('in Chromium', () => {
       await page.reload()
       await expect(page.getByText(TITLE).first()).toBeVisible()
 
-      await page.keyboard.press('Alt+2')
+      await page.keyboard.press('Alt+3')
       const downloading = page.waitForEvent('download')
       await page.getByRole('button', { name: /Save.* patch/i }).click()
       expect(readFileSync(await (await downloading).path(), 'utf8')).toContain('max(len(values), 1)')

@@ -81,7 +81,7 @@ test('a paste with an off-by-one goes from finding, to red, to fix, to green', a
   await window.getByRole('button', { name: 'New review' }).click()
   await expect(proveSwitch(window)).toBeChecked()
   await proveSwitch(window).click()
-  await window.getByRole('button', { name: /^paste\.py/ }).click()
+  await window.getByRole('button', { name: /^total .*Changes requested/ }).click()
   await button(window, 'Edit and review again').click()
   await expect(proveSwitch(window)).toBeChecked()
 
