@@ -85,7 +85,11 @@ test('a paste with an off-by-one goes from finding, to red, to fix, to green', a
   await button(window, 'Edit and review again').click()
   await expect(proveSwitch(window)).toBeChecked()
 
+  // It is explained only once.
   await window.reload()
+  await expect(proveSwitch(window)).toBeChecked()
+  await proveSwitch(window).click()
+  await expect(proveSwitch(window)).not.toBeChecked()
   await proveSwitch(window).click()
   await expect(proveSwitch(window)).toBeChecked()
 })
