@@ -35,7 +35,16 @@ async function startUp(folder: string): Promise<Figure[]> {
   ]
 }
 
-/** The longest wait of a timer: no shorter than the longest task, and the same measure in both processes. */
+/** Chromium reports each task of 50 ms or more. */
+const WATCH_TASKS = `{
+  globalThis.longestTask = 0
+  new PerformanceObserver((list) => {
+    for (const { duration } of list.getEntries()) globalThis.longestTask = Math.max(globalThis.longestTask, duration)
+  }).observe({ type: 'longtask' })
+  undefined
+}`
+
+/** The longest wait of a timer, which may span several tasks. The main process has no other measure. */
 const WATCH_STALLS = `{
   let last = performance.now()
   globalThis.longestStall = 0
@@ -48,21 +57,23 @@ const WATCH_STALLS = `{
 }`
 
 async function longestTasks(name: string, { app, page }: Running, work: () => Promise<unknown>): Promise<Figure[]> {
-  const processes = { page, 'main process': app }
   const run = (where: Page | ElectronApplication, code: string): Promise<unknown> =>
     'goto' in where ? where.evaluate(code) : where.evaluate(code)
   await sleep(SETTLE_MS)
-  for (const where of Object.values(processes)) await run(where, WATCH_STALLS)
+  for (const where of [page, app]) await run(where, WATCH_STALLS)
+  await run(page, WATCH_TASKS)
   await work()
   await sleep(SETTLE_MS)
-  return Promise.all(
-    Object.entries(processes).map(async ([label, where]) => ({
-      name: `${name}: longest task, ${label}`,
-      value: z.number().parse(await run(where, 'longestStall')) / 1000,
-      unit: 's' as const,
-      atMost: LONGEST_TASK_SECONDS,
-    })),
-  )
+  const figure = async (what: string, where: Page | ElectronApplication, variable: string): Promise<Figure> => ({
+    name: `${name}: ${what}`,
+    value: z.number().parse(await run(where, variable)) / 1000,
+    unit: 's',
+  })
+  return [
+    { ...(await figure('longest task, page', page, 'longestTask')), atMost: LONGEST_TASK_SECONDS },
+    await figure("a timer's longest wait, page", page, 'longestStall'),
+    { ...(await figure('longest task, main process', app, 'longestStall')), atMost: LONGEST_TASK_SECONDS },
+  ]
 }
 
 const longPaste = async (folder: string) =>

@@ -84,6 +84,7 @@ async function runPass(
     }
     if (!hasModel(run)) return true
     if (pass === 1) reportAddressing(run)
+    await setImmediate()
     const [unread = [], unchecked = []] = await together([
       pass === 1 || request.effort === 'deep' ? review(run, views) : Promise.resolve([]),
       critiqueEdits(run, views),

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan } from '../../shared/source'
 import { readRequest } from '../intake/read-request'
@@ -5,5 +6,6 @@ import { chooseReviewers } from '../stages/review/roster'
 
 export async function planReview(request: ReviewRequest, signal?: AbortSignal): Promise<Plan> {
   const input = await readRequest(request, signal)
+  await setImmediate()
   return { ...input, agents: chooseReviewers(input.files, request, input.project) }
 }

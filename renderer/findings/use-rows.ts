@@ -24,7 +24,7 @@ export function useRows<Row extends { readonly key: string }>(options: RowsOptio
         [...new Set([...defaultRangeExtractor(range), kept])].filter((at) => at >= 0).sort((a, b) => a - b),
       [kept],
     ),
-    overscan: 6,
+    overscan: 3,
     scrollPaddingStart: headroom,
     useFlushSync: false,
   })

@@ -12,6 +12,8 @@ import { useWatched } from './watching'
 /** A command that runs a review by itself sends no events, so its progress is fetched. */
 const POLL_MS = 1500
 const KEPT_IN_MEMORY = 8
+/** Folding more would be one long task. */
+const MOST_EVENTS_AT_ONCE = 300
 const SHOWN = 'shown-review'
 
 /** Events that arrive while their review is being fetched. The fold skips those that it has already. */
@@ -85,10 +87,8 @@ function takeEvents(all: readonly ReviewEvent[]): void {
 /** Keeps the window's reviews in step with the host's, and brings a reloaded window back to the one that it showed. */
 export async function mirrorReviews(): Promise<void> {
   // Messages that piled up behind one render are drawn in the next, not in one render each.
-  host.on(
-    'events',
-    batched(0, (messages: (readonly ReviewEvent[])[]) => takeEvents(messages.flat())),
-  )
+  const take = batched(0, takeEvents, MOST_EVENTS_AT_ONCE)
+  host.on('events', (events) => events.forEach(take))
   window.addEventListener('focus', refreshHistory)
   host.on('watched', (repositories) => useWatched.setState({ repositories }))
   void host.watched().then((result) => result.ok && useWatched.setState({ repositories: result.value }))
