@@ -6,7 +6,7 @@ import { ModelLibrary } from '../../../models/library/library'
 import { crosscheck, scratchFolder } from '../../support/command'
 import { startMockHub } from '../../support/mock-hub'
 import { scriptedEndpoint } from '../../support/scripted-endpoint'
-import { quietly } from '../models/download-support'
+import { quietly } from '../../unit/models/download-support'
 
 /** A GGUF header with no metadata and no tensors. */
 const GGUF = Buffer.concat([Buffer.from('GGUF'), Buffer.from([3, 0, 0, 0]), Buffer.alloc(56)])

@@ -11,8 +11,8 @@ import { INTERRUPTED } from '../../../shared/history'
 import { scratchFolder } from '../../support/command'
 import { startMockHub } from '../../support/mock-hub'
 import { preferTheEdit, vote } from '../../support/scripted-model'
-import { request } from '../history/support'
-import { FILES, FIXED, filesIn, reviewArguments, SCRIPT, user } from './process-support'
+import { FILES, FIXED, filesIn, reviewArguments, SCRIPT, user } from '../../unit/faults/process-support'
+import { request } from '../../unit/history/support'
 
 afterEach(() => vi.unstubAllEnvs())
 
