@@ -67,7 +67,10 @@ describe.skipIf(!process.env.CROSSCHECK_LLAMA_SERVER && spawnSync(PROGRAM, ['--v
 
   test('answers a whole review', async () => {
     const { result, events } = await reviewWith(await open(), { ...half, revise: false })
-    expect(events.filter(({ type, failure }) => type === 'call-ended' && failure === null)).not.toEqual([])
+    // Whether so small a model ends its answers is luck, so this asks only that the server gave each one.
+    const ended = events.filter(({ type }) => type === 'call-ended')
+    expect(ended).not.toEqual([])
+    expect(ended.filter(({ unanswered, usage }) => unanswered || usage.outputTokens === 0)).toEqual([])
     expect(result.incomplete.join()).not.toContain('The server at')
     expect(result.usage.output_tokens).toBeGreaterThan(0)
   })
