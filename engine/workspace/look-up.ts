@@ -50,7 +50,7 @@ export const HOW_TO_ASK = `- "definition" or "callers", with a name
 - "file", with a path such as src/cart.ts or src/cart.ts:40-120
 - "history", with a path, a colon and the text of a line: the commits that put it there`
 
-/** Plain text for a model. A refusal or a miss is a sentence; only cancelling throws. */
+/** Plain text for a model, with its secrets masked. A refusal or a miss is a sentence; only cancelling throws. */
 export async function lookUp({ kind, target }: LookUp, asking: Asking): Promise<string> {
   asking.signal.throwIfAborted()
   const tool = Object.hasOwn(TOOLS, kind) && TOOLS[kind]
@@ -59,7 +59,10 @@ export async function lookUp({ kind, target }: LookUp, asking: Asking): Promise<
     .slice(0, LONGEST_TARGET)
     .replace(/\p{Cc}/gu, ' ')
     .trim()
-  return tool(QUOTED.exec(plain)?.[2] ?? plain, asking)
+  const answer = await tool(QUOTED.exec(plain)?.[2] ?? plain, asking)
+  return (
+    (await parse('withoutSecrets', answer, asking.signal)) ?? 'It could not be checked for secrets, so it is withheld.'
+  )
 }
 
 const incidentalLast = <Item extends { readonly path: string }>(items: readonly Item[]) =>

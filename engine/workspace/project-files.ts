@@ -5,6 +5,7 @@ import { isCheckoutOf, toLf } from '../../shared/lines'
 import type { Revision, SourceFile } from '../../shared/source'
 import { isProseLanguage, languageOfPath } from './language'
 import { type FileList, holdsPrivateKey, listFiles } from './listing'
+import { parse } from './parser'
 import type { ProjectFile } from './search'
 import { folderTree, revisionTree } from './tree'
 
@@ -72,11 +73,12 @@ export class ProjectFiles {
     return asFile(path, (await this.#texts([path]))[0])
   }
 
-  /** For a path that is listed: the file as an edit needs it, with its own line ends. */
+  /** For a path that is listed: the file as an edit needs it, with its own line ends. Null if it holds a secret. */
   async open(path: string): Promise<SourceFile | null> {
     const [text] = await this.#texts([path])
     const language = asFile(path, text)?.language
-    if (!text || !language) return null
+    // An opened file is stored with the review, and the lines around an edit are shown to the judge.
+    if (!text || !language || (await parse('withoutSecrets', text, this.signal)) !== text) return null
     const onDisk = await readInside(this.root, path)
     const same = onDisk && isCheckoutOf(onDisk.text, text) ? onDisk : undefined
     return {

@@ -74,7 +74,8 @@ export async function relatedCode(
     const files = sources.filter(({ text }) => text.includes(name))
     const places = files.length > 0 && files.length <= MOST_FILES && (await parse(task, { name, files }, signal))
     if (!places || (task === 'definitionsOf' && (places.length > MOST_DEFINITIONS || places[0]?.isByName))) continue
-    const text = renderExcerpts(excerptsAt(places, files, workspace).filter(isNew), Math.min(room, LONGEST_ENTRY))
+    const found = renderExcerpts(excerptsAt(places, files, workspace).filter(isNew), Math.min(room, LONGEST_ENTRY))
+    const text = (found && (await parse('withoutSecrets', found, signal))) ?? ''
     if (text) entries.push(`${task === 'usesOf' ? 'Uses' : 'Definition'} of ${name}:\n${text}`)
     room -= text.length
   }

@@ -2,20 +2,10 @@ import { uniqBy } from 'es-toolkit'
 import { lineOffsets, linesAt } from '../../../shared/lines'
 import type { Secret } from '../../../shared/source'
 import { isOnAddedLine } from '../../workspace/changed-lines'
-import type { Span } from '../../workspace/splices'
+import { findSecrets, masked } from '../../workspace/secrets'
 import type { RawFile } from '../intake'
-import { findSecrets, loginsIn, valuesIn } from './find'
 import { isForSecrets, isKeyStore, isLoginList, mayHoldSecrets } from './names'
-
-/** Every line and column stays where it is, and so do quotes and escapes, so that the code still parses. */
-function masked(text: string, spans: readonly Span[]): string {
-  const units = spans.length > 0 ? text.split('') : [text]
-  for (const { from, to } of spans) {
-    const hidden = text.slice(from, to).replace(/\\[nrt]|[^\s!-/:-@[-`{-~]/g, (unit) => (unit[1] ? unit : 'x'))
-    for (let at = from; at < to; at++) units[at] = hidden.charAt(at - from)
-  }
-  return units.join('')
-}
+import { loginsIn, valuesIn } from './values'
 
 async function maskFile(file: RawFile): Promise<RawFile | null> {
   const { text, change, path, realPath = path } = file
@@ -23,6 +13,8 @@ async function maskFile(file: RawFile): Promise<RawFile | null> {
   const partsIn = isLoginList(realPath) ? loginsIn : valuesIn
   const spansIn = async (text: string) => [...(await findSecrets(text)), ...(isMeantForThem ? partsIn(text) : [])]
   const spans = await spansIn(text)
+  if (spans.length === 0 && !change?.removed.length) return null
+
   const offsets = lineOffsets(text)
   const all = spans.map((span): Secret => ({ ...linesAt(offsets, span), kind: span.kind ?? null }))
   const removed = []

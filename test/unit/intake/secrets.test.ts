@@ -2,7 +2,7 @@ import { generateKeyPairSync } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { crosscheck } from '../../support/command'
 import { planGit, planPaste } from '../../support/intake'
-import { reviewWith, scriptedModel } from '../../support/scripted-model'
+import { problem, report, reviewWith, scriptedModel } from '../../support/scripted-model'
 import { repository } from '../engine/git/support'
 
 // Put together here, so that no scanner takes this file for a leak.
@@ -98,4 +98,28 @@ test('a key that replaces another is a finding, and neither is shown', async () 
   const { files } = await planGit(root, 'staged')
   expect(files).toMatchObject([{ secrets: [{ kind: 'private key' }] }])
   for (const key of [LONG_KEY, next]) expect(JSON.stringify(files)).not.toContain(key.split('\n')[3])
+})
+
+test('a secret in a file beside the change reaches no model through a look-up, related code or an edit', async () => {
+  const client = `def connect():\n    return login("${TOKEN}", retries=1)\n`
+  const { root } = staging({ 'a.py': 'session = connect()\n' }, { 'client.py': client })
+  const wishes = [
+    { kind: 'file', target: 'client.py' },
+    { kind: 'search', target: 'retries' },
+    { kind: 'callers', target: 'login' },
+  ]
+  const model = scriptedModel({
+    review: ({ earlier }) => ({
+      look_ups: earlier.length > 0 ? [] : wishes,
+      ...report(problem({ quote: 'connect()' })),
+    }),
+    edit: () => ({ replacements: [{ file: 'client.py', find: 'retries=1', replace: 'retries=3' }], note: '' }),
+  })
+  const input = { kind: 'git', cwd: root, target: { kind: 'staged' } }
+  const { state, result } = await reviewWith(model, { input, agents: ['correctness'] })
+  const { shared, ask } = model.calls[1].prompt
+  expect(shared).toContain('login("xxx_xxxx')
+  expect(ask.split('login("xxx_xxxx')).toHaveLength(wishes.length + 1)
+  expect(result.patch).toBe('')
+  expect(JSON.stringify([model.calls, state, result])).not.toContain(TOKEN)
 })

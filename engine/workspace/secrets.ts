@@ -2,9 +2,9 @@ import { lintSource } from '@secretlint/core'
 import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
 import { noop, uniqBy, words } from 'es-toolkit'
-import type { Span } from '../../workspace/splices'
+import type { Span } from './splices'
 
-export interface FoundSecret extends Span {
+interface FoundSecret extends Span {
   /** In words, such as "github token". */
   readonly kind: string
 }
@@ -22,7 +22,7 @@ const PRIVATE_KEY =
 const MADE_UP_LOGIN =
   /@(?:localhost|127\.0\.0\.1|(?:[\w-]+\.)*(?:example(?:\.\w+)?|test|local|invalid)|[\w-]+)(?![\w.-])|:(?:pass(?:word)?|pwd|secret|[$#%]?[{(<][^@/]*|\$\w+|%[sv]|%\w+%|\*+)@/i
 
-const spansOf = (pattern: RegExp, text: string): Span[] =>
+export const spansOf = (pattern: RegExp, text: string): Span[] =>
   Array.from(text.matchAll(pattern), ({ 0: { length }, index }) => ({ from: index, to: index + length }))
 
 function occurrencesOf(value: string, text: string): Span[] {
@@ -52,31 +52,14 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
   return [...spansOf(PRIVATE_KEY, text).map((span) => ({ ...span, kind: 'private key' })), ...known]
 }
 
-const SETTING = /^([ \t#]*(?:export )?["']?[\w./@:-]{1,80}?["']?[ \t]*(?:=|: )[ \t]*)?(.*)$/gm
-const SECRET_NAME = /pass|pwd|secret|token|key(?!board|word|map)|auth(?!or(?!i[sz]))|credential|dsn|salt|signature/i
-const PUBLIC_NAME = /public|publishable|(?:_|\b)(?:url|uri|path|file|id|domain|expires?|ttl)\W*$/i
-const PLAIN_VALUE = /^["']?(?:true|false|\d{1,5})["']?,?$/i
-const STAND_IN = /^(?:""|'')|^["']?(?:[$<{[]|ENC\[|encrypted:|op:\/\/|x{3}|your|change|example|dummy|test|todo)/i
-
-/** The last line of a value in Base64 looks like a name with no value. */
-const BASE64_END = /^(?=.*[a-z])[ \t#]*[A-Za-z\d/]+={1,2}["']?[ \t]*$/
-const LOGIN = /\bpassword\s+[^\s$]|^[^#].*:.*:[^$]/
-
-/** In a list of logins, no part of a line is safe to show. */
-export const loginsIn = (text: string): (Span & { kind?: string })[] =>
-  spansOf(/\S.*/g, text).map((span) => ({
-    ...span,
-    ...(LOGIN.test(text.slice(span.from, span.to)) && { kind: 'login' }),
-  }))
-
-/** In a file that is meant for secrets, any value may be one. Those whose names say so get a kind. */
-export function valuesIn(text: string): (Span & { kind?: string })[] {
-  return Array.from(text.matchAll(SETTING)).flatMap(({ 0: line, 1: name = '', 2: value = '', index }) => {
-    if (name && BASE64_END.test(line)) return { from: index, to: index + line.length }
-    if (!value.trim() || value.startsWith('-----') || (PLAIN_VALUE.test(value) && !/pass|pin|secret/i.test(name)))
-      return []
-    const isSecret = SECRET_NAME.test(name) && !PUBLIC_NAME.test(name) && !STAND_IN.test(value)
-    const from = index + name.length
-    return { from, to: from + value.length, ...(isSecret && { kind: 'password or token' }) }
-  })
+/** Every line and column stays where it is, and so do quotes and escapes, so that the code still parses. */
+export function masked(text: string, spans: readonly Span[]): string {
+  const units = spans.length > 0 ? text.split('') : [text]
+  for (const { from, to } of spans) {
+    const hidden = text.slice(from, to).replace(/\\[nrt]|[^\s!-/:-@[-`{-~]/g, (unit) => (unit[1] ? unit : 'x'))
+    for (let at = from; at < to; at++) units[at] = hidden.charAt(at - from)
+  }
+  return units.join('')
 }
+
+export const withoutSecrets = async (text: string): Promise<string> => masked(text, await findSecrets(text))
