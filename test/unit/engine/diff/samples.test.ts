@@ -1,28 +1,25 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { previewOf } from '../../../../cli/dry-run'
 import { readDiff } from '../../../../engine/intake/diff/read-diff'
 import { decodeText } from '../../../../platform/text-encoding'
 import { textOfLines } from '../../../../shared/lines'
-import { crosscheck, scratchFolder } from '../../../support/command'
+import { ReviewRequest } from '../../../../shared/request'
+import { scratchFolder } from '../../../support/command'
+import { refusal } from '../../../support/intake'
 
 const data = process.env.CROSSCHECK_TEST_DATA
 const folder = join(data ?? '', 'inputs/diffs')
 const answers = data ? JSON.parse(readFileSync(join(folder, 'expected.json'), 'utf8')) : { 'every sample': [] }
 const REFUSALS = { 'combined-diff': /merge/, 'malformed-diff': /cut off/, 'unsupported-encoding': /UTF-8/ }
 
-describe.skipIf(!data)('sample diffs through --dry-run', () => {
-  test.each(Object.keys(answers))('%s', { timeout: 30_000 }, async (name) => {
+describe.skipIf(!data)('sample diffs, as --dry-run shows them', () => {
+  test.each(Object.keys(answers))('%s', async (name) => {
     const [path, answer] = [join(folder, name), answers[name]]
-    const run = await crosscheck(['review', path, '--dry-run', '--format', 'json'], { cwd: scratchFolder() })
-    if (answer.refuse) {
-      expect(run.status).toBe(2)
-      expect(run.stderr).toMatch(REFUSALS[answer.refuse])
-      expect(run.stdout).not.toMatch(/verdict/)
-      return
-    }
-    expect(run.status, run.stderr).toBe(0)
-    const plan = JSON.parse(run.stdout)
+    const planned = previewOf(ReviewRequest.parse({ input: { kind: 'paths', paths: [path], cwd: scratchFolder() } }))
+    if (answer.refuse) return expect(planned).rejects.toMatchObject(refusal(REFUSALS[answer.refuse]))
+    const plan = await planned
     const isReviewed = ({ added, status }) => added.length > 0 || status === 'deleted'
     const adding = answer.filter(isReviewed)
     expect(plan.files).toMatchObject(
