@@ -127,6 +127,8 @@ export interface Finding extends Report {
   readonly rejections: readonly { readonly gate: string; readonly reason: string }[]
 }
 
+export const isReproduced = ({ proof }: Finding): boolean => proof?.outcome === 'reproduced'
+
 type Merged = Pick<Report, 'file' | 'lines'> & { readonly reports?: readonly Report[] }
 
 /** Of a rule that matches several times in a finding's file, the reports at other lines than the finding's own. */

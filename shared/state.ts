@@ -2,7 +2,7 @@ import { difference, intersection, memoize } from 'es-toolkit'
 import { type Edit, withCompanions } from './edit'
 import type { Ending, Rating, Stage, StageStatus, TestRun } from './events'
 import { isCounted } from './fate'
-import { byTier, type Finding, type Verdict } from './finding'
+import { byTier, type Finding, isReproduced, type Verdict } from './finding'
 import { type CheckResult, type ModelInfo, type ModelProgress, NO_USAGE, type Purpose, type Usage } from './model'
 import type { Compared, Comparison, Recall } from './recall'
 import type { ReviewRequest } from './request'
@@ -203,9 +203,7 @@ export const editFor = ({ edits }: ReviewState, { id }: Pick<Finding, 'id'>): Ed
 
 /** Its reproduction failed, and passes with an edit that stands. */
 export const isProvedFixed = (state: ReviewState, finding: Finding): boolean =>
-  finding.proof?.outcome === 'reproduced' &&
-  finding.proof.after?.outcome === 'passed' &&
-  editFor(state, finding) !== undefined
+  isReproduced(finding) && finding.proof?.after?.outcome === 'passed' && editFor(state, finding) !== undefined
 
 /** All that an edit may be in. */
 export const editableFiles = ({ plan, opened }: Pick<ReviewState, 'plan' | 'opened'>): SourceFile[] => [

@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises'
 import { attempt, groupBy, uniqBy } from 'es-toolkit'
+import { giveWay } from '../../platform/give-way'
 import type { HistoryQuery, Listing } from '../../shared/api/history'
 import { CrosscheckError, messageOf } from '../../shared/errors'
 import type { ReviewEvent } from '../../shared/events'
@@ -50,7 +50,7 @@ export class ReviewStore {
 
   /** Like `get`, but lets other work run while a long review is read, and ends one whose process has died. */
   async open(id: string): Promise<Recording> {
-    while (!this.#isNewestHere(id) && this.#stored(id) && this.add(id).readMore()) await setImmediate()
+    while (!this.#isNewestHere(id) && this.#stored(id) && this.add(id).readMore()) await giveWay()
     // Asked before the last events are read, so that a review which ends in between is not taken for interrupted.
     const isRunning = this.isRunningHere(id) || this.isElsewhere(id)
     const recording = this.get(id)

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { once as eventOf } from 'node:events'
-import { setImmediate } from 'node:timers/promises'
 import { clamp, memoize, once, sumBy } from 'es-toolkit'
 import pLimit from 'p-limit'
 import PQueue from 'p-queue'
 import type { Call, CallProgress, Completion, Model, Turn } from '../../models/model'
+import { giveWay } from '../../platform/give-way'
 import type { Journal } from '../../shared/journal'
 import { NO_USAGE, type Purpose } from '../../shared/model'
 import type { ReviewRequest } from '../../shared/request'
@@ -106,7 +106,7 @@ export class ModelClient {
     followUp?: FollowUp<Answer>,
   ): Promise<Transcript<Answer>> {
     // One each turn of the event loop: stored answers take no time, and a review made of them could not be stopped.
-    const context = await this.#inTurn(() => setImmediate().then(() => setting.context()))
+    const context = await this.#inTurn(() => giveWay().then(() => setting.context()))
     this.signal.throwIfAborted()
     // Repeated code leads to the same question many times. The key covers its schema, and so the answer's type.
     const opening = `${setting.pass} ${this.#keyOf(this.#callOf(context, [], question), context, question, 1)}`

@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises'
 import { relative, resolve } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import { uniq, uniqBy, zipWith } from 'es-toolkit'
 import { Git } from '../../platform/git/git'
+import { giveWay } from '../../platform/give-way'
 import { CrosscheckError, NothingToReview } from '../../shared/errors'
 import { refuseIfTooMany } from '../../shared/limits'
 import type { ReviewRequest } from '../../shared/request'
@@ -33,8 +33,7 @@ const MASKED =
 
 /** All that a review needs of the outside world, so that it no longer matters what becomes of the files. */
 export async function readRequest(request: ReviewRequest, signal?: AbortSignal): Promise<Omit<Plan, 'agents'>> {
-  // In the app this thread also serves the window, and has just stored the request.
-  await setImmediate()
+  await giveWay()
   const givenRoot = await rootOf(request)
   const { all, found } = await readInput(request, givenRoot, signal ?? new AbortController().signal)
   const { team, caveat } = teamFor(all, found)

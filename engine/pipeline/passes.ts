@@ -1,5 +1,5 @@
-import { setImmediate } from 'node:timers/promises'
 import { uniqBy } from 'es-toolkit'
+import { giveWay } from '../../platform/give-way'
 import { together } from '../../platform/together'
 import type { Stage } from '../../shared/events'
 import { isMisquoted, type Report } from '../../shared/finding'
@@ -64,8 +64,7 @@ async function runPass(
   const { pass } = views
   /** `work` returns whether the model did its part. */
   const stage = async (name: Stage, work: () => Promise<boolean>) => {
-    // In the app this thread also serves the window.
-    await setImmediate()
+    await giveWay()
     await run.pause?.waiting()
     run.signal.throwIfAborted()
     journal.emit({ type: 'stage', pass, stage: name, status: 'running' })
@@ -84,7 +83,7 @@ async function runPass(
     }
     if (!hasModel(run)) return true
     if (pass === 1) reportAddressing(run)
-    await setImmediate()
+    await giveWay()
     const [unread = [], unchecked = []] = await together([
       pass === 1 || request.effort === 'deep' ? review(run, views) : Promise.resolve([]),
       critiqueEdits(run, views),

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises'
+import { giveWay } from '../../platform/give-way'
 import type { ReviewRequest } from '../../shared/request'
 import type { Plan } from '../../shared/source'
 import { readRequest } from '../intake/read-request'
@@ -6,6 +6,6 @@ import { chooseReviewers } from '../stages/review/roster'
 
 export async function planReview(request: ReviewRequest, signal?: AbortSignal): Promise<Plan> {
   const input = await readRequest(request, signal)
-  await setImmediate()
+  await giveWay()
   return { ...input, agents: chooseReviewers(input.files, request, input.project) }
 }

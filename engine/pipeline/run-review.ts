@@ -1,6 +1,6 @@
-import { setImmediate } from 'node:timers/promises'
 import { sumBy } from 'es-toolkit'
 import type { Lease, OpenOptions } from '../../models/model'
+import { giveWay } from '../../platform/give-way'
 import { whyNoSandbox } from '../../platform/sandbox/self-test'
 import { CrosscheckError, toFailure } from '../../shared/errors'
 import type { Ending } from '../../shared/events'
@@ -116,7 +116,7 @@ async function prepare(
 
   const run = assembleRun(request, plan, model, { ...surroundings, limit, testRunner })
   cleanUps.push(() => run.prover.dispose())
-  await setImmediate()
+  await giveWay()
   await divideInput(run)
 
   const advice = surroundings.adviceInsteadOf(id)

@@ -3,7 +3,7 @@ import { dirname, join, posix } from 'node:path'
 import { readInside } from '../../platform/confine'
 import { isWithin, upFrom } from '../../platform/paths'
 import { CrosscheckError, messageOf } from '../../shared/errors'
-import type { Finding } from '../../shared/finding'
+import { type Finding, isReproduced } from '../../shared/finding'
 import type { ReviewState } from '../../shared/state'
 import { enclosingProject } from '../workspace/enclosing-project'
 import { languageOf } from '../workspace/running/prover'
@@ -11,7 +11,7 @@ import { languageOf } from '../workspace/running/prover'
 /** A finding's program as a test for the project's own runner. `folder` is beside the code, if that is on disk. */
 export async function regressionTestOf({ plan }: ReviewState, finding: Finding) {
   const file = plan?.files.find(({ path }) => path === finding.file)
-  const program = finding.proof?.outcome === 'reproduced' && finding.proof.program
+  const program = isReproduced(finding) && finding.proof?.program
   if (!file || !program) throw new CrosscheckError('usage', 'That finding has no reproduction to save.')
   const folder = file.disk && dirname(file.disk.path)
   const root = folder && (plan?.project.root ?? enclosingProject(folder))

@@ -1,6 +1,6 @@
 import { FlaskConical, Save, Square } from 'lucide-react'
 import { useEffect, useRef } from 'react'
-import type { Finding } from '../../shared/finding'
+import { type Finding, isReproduced } from '../../shared/finding'
 import { describeProof, type Proof, type Trial } from '../../shared/proof'
 import { editFor, isProvedFixed, type ReviewState } from '../../shared/state'
 import { ask } from '../app/actions'
@@ -35,10 +35,10 @@ function Run({ title, trial, tone }: { title: string; trial: Trial; tone: Mark['
 
 /** Only a reproduction is red or green: any other run is no evidence of a fault, nor of a fix. */
 function Runs({ review, finding, proof }: ReproductionProps & { proof: Proof }) {
-  const { outcome, program, before, after } = proof
-  const isReproduced = outcome === 'reproduced'
+  const { program, before, after } = proof
+  const isEvidence = isReproduced(finding)
   const hasFix = editFor(review, finding) !== undefined
-  const redOrPlain = isReproduced && hasFix ? 'danger' : 'neutral'
+  const redOrPlain = isEvidence && hasFix ? 'danger' : 'neutral'
   return (
     <>
       {program && (
@@ -49,7 +49,7 @@ function Runs({ review, finding, proof }: ReproductionProps & { proof: Proof }) 
           <pre className="snippet">{program.text}</pre>
         </figure>
       )}
-      {before && <Run title="As submitted" trial={before} tone={isReproduced ? 'danger' : 'neutral'} />}
+      {before && <Run title="As submitted" trial={before} tone={isEvidence ? 'danger' : 'neutral'} />}
       {after && (
         <Run
           title={hasFix ? 'With the fix' : 'With a fix that was rejected'}
@@ -97,7 +97,7 @@ export function Reproduction({ review, finding }: ReproductionProps) {
             Prove this
           </Button>
         )}
-        {proof?.outcome === 'reproduced' && (
+        {isReproduced(finding) && (
           <Button icon={Save} onClick={() => saveAsTest(review, finding)}>
             Save as a test
           </Button>

@@ -1,5 +1,5 @@
 import { upperFirst } from 'es-toolkit'
-import type { Angle, Finding, Tier, Vote } from '../../shared/finding'
+import { type Angle, type Finding, isReproduced, type Tier, type Vote } from '../../shared/finding'
 import type { Comparison } from '../../shared/recall'
 import { type ReviewState, verificationOf } from '../../shared/state'
 import type { Mark } from '../ui/tone'
@@ -54,7 +54,7 @@ export function editMarksOf(
 export function marksOf(finding: Finding, edit?: EditMark): Mark[] {
   const marks: Mark[] = []
   const verification = verificationOf(finding)
-  if (finding.proof?.outcome === 'reproduced') marks.push({ word: 'Reproduced', tone: 'accent' })
+  if (isReproduced(finding)) marks.push({ word: 'Reproduced', tone: 'accent' })
   if (finding.proof?.outcome === 'passed') marks.push({ word: 'Not reproduced', tone: 'neutral' })
   if (verification === 'unverified' || verification === 'downgraded')
     marks.push({ word: upperFirst(verification), tone: 'neutral' })

@@ -1,5 +1,5 @@
 import { create } from 'zustand'
-import type { Finding } from '../../shared/finding'
+import { type Finding, isReproduced } from '../../shared/finding'
 import { editFor, type ReviewState } from '../../shared/state'
 import { ask } from '../app/actions'
 import { host } from '../app/host'
@@ -17,7 +17,7 @@ export const useIsProving = (review: ReviewState, finding: Finding): boolean =>
 export function canProve(review: ReviewState, finding: Finding): boolean {
   const { standing, proof } = finding
   if (!review.ending || standing.kind !== 'confirmed') return false
-  return proof?.outcome !== 'reproduced' || (!proof.after && editFor(review, finding) !== undefined)
+  return !isReproduced(finding) || (!proof?.after && editFor(review, finding) !== undefined)
 }
 
 export async function prove(review: ReviewState, finding: Finding): Promise<void> {

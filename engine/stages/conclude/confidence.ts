@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit'
 import { revisedText } from '../../../shared/edit'
 import type { Rating } from '../../../shared/events'
-import { Confidence, type Finding } from '../../../shared/finding'
+import { Confidence, type Finding, isReproduced } from '../../../shared/finding'
 import type { Journal } from '../../../shared/journal'
 import {
   confirmedFindings,
@@ -31,7 +31,7 @@ function capOf(state: ReviewState): Opinion | null {
   if (['failed', 'timed-out'].includes(state.testRuns.at(-1)?.outcome ?? '')) {
     return { confidence: 'low', reason: 'The tests do not pass on the final code.' }
   }
-  const isStillRed = ({ proof }: Finding) => proof?.outcome === 'reproduced' && proof.after?.outcome !== 'passed'
+  const isStillRed = (finding: Finding) => isReproduced(finding) && finding.proof?.after?.outcome !== 'passed'
   const open = confirmedFindings(state).filter((finding) => !editFor(state, finding) || isStillRed(finding))
   const blockers = open.filter(({ tier }) => tier === 'BLOCKER').length
   if (blockers > 0) return { confidence: 'low', reason: `${count(blockers, 'blocker is', 'blockers are')} not fixed.` }
@@ -50,7 +50,7 @@ function capOf(state: ReviewState): Opinion | null {
 const TEST_OUTCOMES = { passed: 'pass', failed: 'fail', 'timed-out': 'run out of time', error: 'cannot be run' }
 
 function reproductionsIn(state: ReviewState): string | false {
-  const reproduced = confirmedFindings(state).filter(({ proof }) => proof?.outcome === 'reproduced')
+  const reproduced = confirmedFindings(state).filter(isReproduced)
   const green = reproduced.filter((finding) => isProvedFixed(state, finding)).length
   return (
     reproduced.length > 0 &&

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto'
-import { setImmediate } from 'node:timers/promises'
 import { minBy, range, sumBy } from 'es-toolkit'
 import type { Model } from '../../../models/model'
 import { defaultProfile } from '../../../models/profile'
+import { giveWay } from '../../../platform/give-way'
 import { joinRanges } from '../../../shared/lines'
 import { LONGEST_TOKEN } from '../../../shared/model'
 import type { ReviewRequest } from '../../../shared/request'
@@ -127,7 +127,7 @@ async function partsOf(file: SourceFile, room: number, measure: Measure, signal?
   const outline = () => readOutline(file, signal)
   const cut = async (rows: readonly Row[]): Promise<Part[]> => {
     // The tokenizer belongs to the model, so unlike the parsers it has to share this process.
-    await setImmediate()
+    await giveWay()
     signal?.throwIfAborted()
     const text = renderExcerpt(file, rows, lines.length)
     const tokens =

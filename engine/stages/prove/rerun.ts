@@ -1,12 +1,10 @@
 import type { Edit, Rejection } from '../../../shared/edit'
-import type { Finding } from '../../../shared/finding'
+import { type Finding, isReproduced } from '../../../shared/finding'
 import { confirmedFindings, editFor } from '../../../shared/state'
 import type { Run } from '../run'
 
 export const REPRODUCTION_PASSES = 'Its reproduction fails without it, and passes with it'
 const OUTPUT_LENGTH = 1500
-
-export const isReproduced = ({ proof }: Finding): boolean => proof?.outcome === 'reproduced'
 
 /** Runs a reproduced finding's program, unchanged, on the code with these edits. */
 export async function rerun({ prover, workspace, pause }: Run, finding: Finding, edits: readonly Edit[]) {

@@ -27,20 +27,14 @@ export function applyDropRule(tier: Tier, votes: readonly Pick<Vote, 'real' | 'c
 
 type Ballot = Pick<Vote, 'real' | 'confidence'>
 
-/** All that a skeptic can do that the rule tells apart: the last is to fail. */
-const POSSIBLE: readonly (readonly Ballot[])[] = [
-  [{ real: true, confidence: 'high' }],
-  [{ real: false, confidence: 'high' }],
-  [{ real: false, confidence: 'low' }],
-  [],
+/** The rule only counts, so if the rest can change the outcome at all, they can by all voting alike. */
+const UNANIMOUS: readonly Ballot[] = [
+  { real: true, confidence: 'high' },
+  { real: false, confidence: 'high' },
+  { real: false, confidence: 'low' },
 ]
-
-const outcomesAfter = (tier: Tier, votes: readonly Ballot[], toCome: number): Verification['kind'][] =>
-  toCome === 0
-    ? [applyDropRule(tier, votes).kind]
-    : POSSIBLE.flatMap((vote) => outcomesAfter(tier, [...votes, ...vote], toCome - 1))
 
 /** Whether the skeptics that have not been asked could not change the outcome. */
 export const isSettled = (tier: Tier, votes: readonly Ballot[], unasked: number): boolean =>
-  // Before any is asked there is nothing to work out, which counts among hundreds of findings.
-  (unasked < SKEPTICS[tier].length || unasked === 0) && new Set(outcomesAfter(tier, votes, unasked)).size === 1
+  new Set(UNANIMOUS.map((vote) => applyDropRule(tier, [...votes, ...Array<Ballot>(unasked).fill(vote)]).kind)).size ===
+  1
