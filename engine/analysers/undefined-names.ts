@@ -19,6 +19,11 @@ const SHORTEST_NAME = 4
 /** A file that lacks more names than this gets them from whatever runs it. */
 const MOST_MISSING = 3
 
+/** A name that this many of a project's files lack is supplied by whatever loads them, as a plug-in's host does. */
+export const FILES_THAT_SHOW_A_HOST = 3
+
+export const isUndefinedName = ({ rule }: RuleMatch): boolean => /\/(F821|noUndeclaredVariables)$/.test(rule)
+
 /** One letter is added, dropped or changed, or two are swapped. */
 function isOneSlip(a: string, b: string): boolean {
   let at = 0
@@ -27,6 +32,9 @@ function isOneSlip(a: string, b: string): boolean {
   const isSwap = x[0] === y[1] && x[1] === y[0] && x.slice(2) === y.slice(2)
   return x !== y && (x.slice(1) === y.slice(1) || x.slice(1) === y || x === y.slice(1) || isSwap)
 }
+
+/** `bootstrap5` beside `bootstrap`. */
+const isNumbered = (name: string, stem: string) => name.startsWith(stem) && /\d$/.test(name)
 
 /** How often the file has each variable, leaving out the places in `missing` and the names of members. */
 function variablesOf({ language, text }: Subject, missing: readonly Defect[]): Map<string, number> {
@@ -84,6 +92,7 @@ export function undefinedNameMatches(rule: string, defects: readonly Defect[], s
           isOneSlip(name, other) &&
           // `stripe = Stripe(key)`, `for (const item of items)`
           name.slice(1) !== other.slice(1) &&
+          !isNumbered(other, name) &&
           (standsAlone ? isPython || name !== `${other}s` : count === 1 && name !== `${other}s`),
       ) ?? []
     if (!meant && !(isPython && standsAlone)) return []

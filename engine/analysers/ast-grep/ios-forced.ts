@@ -9,13 +9,13 @@ import { ELEMENT, isGuarded } from './swift-guards'
 const STRING = /#"[^\n]*"#|"([^"\\]|\\[^(])*"/g
 /** What the app ships with or the system always has: it fails on the first run or never. */
 const BUILT_IN =
-  /\bBundle\b|\binfoDictionary\b|[sS]toryboard|\bdequeueReusable|\b(mutableC|c)opy\(\)$|\.urls?\(\s*for:|SettingsURLString|\.data\(\s*using:\s*[\w.]*utf8\s*\)$|\.allCases\b|\.(components\(separatedBy|split\(separator):[^()]*\)\.(first|last)$/
+  /\bBundle\b|\binfoDictionary\b|[sS]toryboard|\bdequeueReusable|\b(mutableC|c)opy\(\)$|\.urls?\(\s*for:|SettingsURLString|\.data\(\s*using:\s*[\w.]*utf8\s*\)$|\.allCases\b|^URLComponents\(url:[^()]*\)$|\.(components\(separatedBy|split\(separator):[^()]*\)\.(first|last)$/
 /** What a server, a file, another app or the user supplies. */
 const OUTSIDE =
-  /URLSession|\.(data|download|upload)Task\b|\.(data|bytes)\((from|for):|JSONSerialization\.jsonObject|\.decode\(|Unarchiver|\bjson\w*[?!]?\[|\(contentsOf(File)?:|UserDefaults\.standard|Pasteboard\.general|\.queryItems\b|\buserInfo[?!]?\[|\breadLine\(|\.environment\[|CommandLine\.arguments|\breq(uest)?\.(parameters|query|headers|content)\b|\b(U?Int\d*|Double|Float|Decimal|URL)\((string: )?[\w.]+\.(text|stringValue)\b/
+  /URLSession|\.(data|download|upload)Task\b|\.(data|bytes)\((from|for):|JSONSerialization\.jsonObject|\.decode\(|Unarchiver|\bjson\w*[?!]?\[|\(contentsOf(File)?:|UserDefaults\.standard|Pasteboard\.general|\.queryItems[?!]?(\[|\.first\b)|\buserInfo[?!]?\[|\breadLine\(|\.environment\[|CommandLine\.arguments|\breq(uest)?\.(parameters|query|headers|content)\b|\b(U?Int\d*|Double|Float|Decimal|URL)\((string: )?[\w.]+\.(text|stringValue)\b/
 /** A conversion that gives nil for input that it does not accept. */
 const CONVERSION =
-  /^(U?Int\d*|Double|Float)\(|^(URL|UUID|Decimal|Data|UIImage|NSImage)\((string|uuidString|base64Encoded|data):|\.date\(from: (?!\w*[cC]omponents)/
+  /^(U?Int\d*|Double|Float)\(|^(URL|UUID|Decimal|Data|UIImage|NSImage)\((string|uuidString|base64Encoded|data):|\.queryItems$|\.date\(from: (?!\w*[cC]omponents)/
 /** How many variables back a value is followed, and over how many characters. */
 const [MOST_HOPS, LOOK_BACK] = [3, 4000]
 
@@ -35,13 +35,13 @@ function originsOf(value: string, use: SgNode, ancestors: readonly SgNode[], tex
   for (let hop = 0, last = [value]; hop < MOST_HOPS; hop++) {
     last = [...new Set(last.flatMap(variablesIn))].flatMap((name) => {
       const binds = new RegExp(
-        `\\b(let|var|for) [\\w(), ]*\\b${name}\\b[^=]*( = | in )|\\{[^{}]*\\b${name}\\b[^{}]* in\\b`,
+        `^\\s*${name} = |\\b(let|var|for) [\\w(), ]*\\b${name}\\b[^=]*( = | in )|\\{[^{}]*\\b${name}\\b[^{}]* in\\b`,
       )
       return (
         lines
           .findLast((line) => binds.test(line))
           ?.trim()
-          .replace(/^let \w+ = /, '') ?? []
+          .replace(/^(let )?\w+ = /, '') ?? []
       )
     })
     origins.push(...last)

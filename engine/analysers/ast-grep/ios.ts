@@ -34,7 +34,9 @@ function isInClass(node: SgNode, root: SgNode): boolean {
 /** `[weak self]` on an inner closure still makes the outer one hold `self`. */
 function holdsSelf(closure: SgNode): boolean {
   if (/\b(weak|unowned)\b[^,]*\bself\b/.test(textOf(childOf(closure, 'capture_list')))) return false
-  const isSelf = (node: SgNode) => node.text() === 'self'
+  // Not the `self` of `Reply.self` or `\\.self`.
+  const isSelf = (node: SgNode) =>
+    node.text() === 'self' && !isKind(node.parent(), 'navigation_suffix') && textOf(node.prev()) !== '.'
   return allOf(closure, 'self_expression', 'simple_identifier').some(isSelf)
 }
 
@@ -61,7 +63,10 @@ function keptClosures(root: SgNode): SgNode[] {
     .filter((call) => KEEPS_CLOSURE.test(textOf(calledName(call))))
     .filter((call) => !/repeats:\s*false/.test(textOf(childOf(childOf(call, 'call_suffix'), 'value_arguments'))))
     .filter((call) => !isDroppedSubscription(call))
-    .flatMap(closuresOf)
+    .map(closuresOf)
+    // A subscriber that handles the completion too expects one, as of a request, and lets go of its closures then.
+    .filter((closures) => closures.length === 1)
+    .flat()
   const stored = allOf(root, 'assignment').flatMap((assignment) => {
     const closure = childOf(assignment, 'lambda_literal')
     const owner = textOf(assignment.child(0))
@@ -80,6 +85,13 @@ function keptClosures(root: SgNode): SgNode[] {
   return [...passed, ...stored].filter(
     (closure) => holdsSelf(closure) && isInClass(closure, root) && !underWeakSelf(closure),
   )
+}
+
+/** Screens and their models come and go. A service, player or monitor mostly lives as long as the app does. */
+function comesAndGoes(closure: SgNode): boolean {
+  const type = enclosing(closure, 'class_declaration')
+  const kinds = type ? [nameOf(type), ...inheritedBy(type)] : []
+  return kinds.some((kind) => /((View|Window)Controller|VC|ViewModel|Cell|View|^ObservableObject)$/.test(kind))
 }
 
 function changesStateOffMain(type: SgNode, root: SgNode): boolean {
@@ -127,12 +139,10 @@ function ownedObservedObjects(root: SgNode): Hit[] {
 function isStrongDelegate(property: SgNode): boolean {
   const type = textOf(childOf(property, 'type_annotation'))
   return (
-    // One with a longer name is mostly a helper that the class makes and must keep alive.
-    /^(delegate|dataSource)$/.test(nameOf(property)) &&
+    // A data source, or one with a longer name, is mostly a helper that the class makes and must keep alive.
+    nameOf(property) === 'delegate' &&
     isStoredVar(property) &&
-    /(Delegate|DataSource|Protocol)\)?[?!]$/.test(type) &&
-    // A diffable data source is an object that its owner makes and must keep.
-    !/Diffable/.test(type) &&
+    /(Delegate|Protocol)\)?[?!]$/.test(type) &&
     !childOf(property, 'call_expression') &&
     !/\b(weak|unowned|static)\b|@\w*(Adaptor|Environment)/.test(modifiersOf(property))
   )
@@ -155,7 +165,7 @@ function onlyClaimsSendable(type: SgNode, root: SgNode): boolean {
 export const IOS_RULES: readonly Rule[] = [
   {
     id: 'missing-main-actor',
-    tier: 'BLOCKER',
+    tier: 'SUGGESTION',
     certain: false,
     title: 'Observable state is changed off the main actor',
     why: 'The class is not `@MainActor`, so its async code can change what views read from a background thread: a data race.',
@@ -163,7 +173,8 @@ export const IOS_RULES: readonly Rule[] = [
     find: (root) =>
       classesIn(root)
         .filter((type) => changesStateOffMain(type, root))
-        .map(hitAtHeading),
+        // `@Published` must change on the main thread. `@Observable` need not, if no view reads it meanwhile.
+        .map((type) => ({ ...hitAtHeading(type), advice: { needsContext: /@Observable\b/.test(modifiersOf(type)) } })),
   },
   {
     id: 'observed-object-owned',
@@ -181,7 +192,8 @@ export const IOS_RULES: readonly Rule[] = [
     title: 'Long-lived closure captures `self` strongly (retain cycle)',
     why: 'The closure is kept until it is cancelled and keeps `self` alive, so the object is never freed and its work goes on.',
     how: 'Capture `[weak self]`.',
-    find: (root) => keptClosures(root).map(hitAt),
+    find: (root) =>
+      keptClosures(root).map((closure) => ({ ...hitAt(closure), advice: { needsContext: !comesAndGoes(closure) } })),
   },
   {
     id: 'strong-delegate',
@@ -191,10 +203,13 @@ export const IOS_RULES: readonly Rule[] = [
     why: 'A delegate usually owns the object that calls it, so each keeps the other alive.',
     how: 'Declare it `weak var`, with a protocol that inherits `AnyObject`.',
     find: (root) =>
-      classesIn(root)
-        .flatMap((type) => membersOf(type, 'property_declaration'))
-        .filter(isStrongDelegate)
-        .map(hitAt),
+      classesIn(root).flatMap((type) => {
+        // A view's delegate is the controller that holds it. Of any other class, the owner is out of sight.
+        const advice = { needsContext: !inheritedBy(type).some((name) => /(Cell|View)$/.test(name)) }
+        return membersOf(type, 'property_declaration')
+          .filter(isStrongDelegate)
+          .map((property) => ({ ...hitAt(property), advice }))
+      }),
   },
   {
     id: 'unchecked-sendable',

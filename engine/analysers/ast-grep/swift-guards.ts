@@ -19,7 +19,7 @@ const named = (code: string) =>
 function checksOf(value: string): Checks {
   const [it, all] = [named(value), named(value.replace(ELEMENT, ''))]
   return {
-    present: `(${it} != nil|let \\w+ = ${it}(?![\\w.])|${it} is |!${all}\\.isEmpty|${all}\\.(contains\\(|count (> |[>=]= (?!0))))`,
+    present: `(${it} != nil|let \\w+ = ${it}(?![\\w.])|${it} is |${it}\\?\\.count\\)? \\?\\? 0\\)? > |!${all}\\.isEmpty|${all}\\.(contains\\(|count (> |[>=]= (?!0))))`,
     absent: `(${it} == nil|(?<!!)${all}\\.(isEmpty|count (== 0|<)))`,
     filled: `(${it} = (?!nil|try\\?)|${all}\\.(append|insert)\\()`,
   }

@@ -10,6 +10,7 @@ import {
   weighNestedComponent,
   weighOptionalChain,
   weighRawHtml,
+  weighRepeatedKey,
 } from './weigh'
 
 export interface BiomeRule extends Rule<ScriptSite> {
@@ -207,6 +208,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     title: 'Object repeats a key',
     why: 'The later entry silently replaces this one.',
     how: 'Correct or remove one of the keys.',
+    weigh: weighRepeatedKey,
   },
   noAsyncPromiseExecutor: {
     group: 'suspicious',

@@ -112,14 +112,29 @@ const ONLY_STOPS_THE_CLICK = /onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropaga
 const NEEDS_NO_KEY =
   /backdrop|overlay|modal|^<dialog|\.focus\(\)|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i
 
-export const weighClick: Weigh = ({ code, around }) => {
+/** Dragged, zoomed or handed on: a surface or a building block, whose keys are handled by the code around it. */
+const IS_NO_CONTROL =
+  /\s(ref|draggable|onDoubleClick|onWheel|onPointerDown|onMouseDown)\b|\{\s*\.\.\.|onClick=\{(\(\w*\) => )?[\w.]*\bonClick\b/
+/** Escape, or a timer, mostly does the same. */
+const CLOSES = /onClick=\{[^}]*(close|dismiss)/i
+const HANDLES_KEYS = /onKey(Down|Up)|['"]key(down|up)['"]|use(Hotkeys|Key\w*)\(/
+
+export const weighClick: Weigh = ({ text, code, around }) => {
   if (ONLY_STOPS_THE_CLICK.test(code)) return null
+  const element = around(...ELEMENTS)
   // A backdrop, a wrapper or click-to-copy repeats what is on offer anyway, and a list handles its items' keys.
   const hasOtherWay =
-    /^<[^>]*\basChild\b/.test(textOf(around(...ELEMENTS)?.parent())) ||
-    NEEDS_NO_KEY.test(code) ||
-    /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(around(...ELEMENTS)))
-  return hasOtherWay ? { ...NIT, certain: false } : {}
+    /^<[^>]*\basChild\b/.test(textOf(element?.parent())) ||
+    [NEEDS_NO_KEY, IS_NO_CONTROL, CLOSES].some((sign) => sign.test(code)) ||
+    /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(element))
+  if (hasOtherWay) return { ...NIT, certain: false }
+  return HANDLES_KEYS.test(text) ? { certain: false, needsContext: true } : {}
+}
+
+/** An entry that is written twice changes nothing. */
+export const weighRepeatedKey: Weigh = ({ around }) => {
+  const entry = around('pair')
+  return partsOf(entry?.parent()).filter((other) => other.text() === entry?.text()).length > 1 ? NIT : {}
 }
 
 /** No error is lost if all that it awaits is inside a `try` with a `catch`. */

@@ -58,6 +58,7 @@ const naiveTime = (call: string, how: string): RuffRule => ({
 const SHELL: RuffRule = {
   tier: 'BLOCKER',
   certain: false,
+  needsContext: true,
   title: 'Shell command is built from variable text',
   why: 'A value that holds `;` or `$(…)` runs as a command of its own.',
   how: 'Pass a list of arguments to subprocess.run, without shell=True.',
@@ -225,6 +226,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   RUF006: {
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Task is started and no reference to it is kept',
     why: 'The loop holds tasks weakly, so it can vanish before it ends, and nobody sees its errors.',
     how: 'Keep the task and await it, or use asyncio.TaskGroup.',

@@ -1,7 +1,7 @@
-import escapeRegExp from 'escape-string-regexp'
 import { splitLines } from '../../../shared/lines'
 import type { Domain } from '../../../shared/request'
 import type { Span } from '../../workspace/splices'
+import { originsOf } from './variables'
 
 /** Patterns that are anchored at a line's end take the square of its length. */
 const LONGEST_LEAD = 300
@@ -70,14 +70,12 @@ export class PythonSite {
   get scope(): string {
     return this.function?.body ?? this.text
   }
+
+  /** The match's statement, and those of its scope that its variables come from. Comments are left out. */
+  get origins(): string {
+    return originsOf(this.text.slice(this.#lineStart).split('\n', 1)[0] ?? '', this.scope)
+  }
 }
 
 const indentOf = (line: string) => line.search(/\S/)
 const startsStatement = (line: string) => /^\s*[^\s#)\]}]/.test(line)
-
-/** Whether `text` matches `pattern`, in which NAME stands for the variable `name`. */
-export const uses = (text: string, name: string, pattern: RegExp): boolean =>
-  new RegExp(
-    pattern.source.replaceAll('NAME', () => `(?<![\\w.])${escapeRegExp(name)}\\b`),
-    pattern.flags,
-  ).test(text)

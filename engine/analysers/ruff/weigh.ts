@@ -1,5 +1,6 @@
 import { IN_SIGHT, NIT, type Rule } from '../rule'
-import { type PythonSite, uses } from './site'
+import type { PythonSite } from './site'
+import { BINDS_NAME, STRING, uses, withoutWords } from './variables'
 
 type Weigh = NonNullable<Rule<PythonSite>['weigh']>
 
@@ -8,6 +9,10 @@ const ITEM_SET = /NAME\[[^\n]*\]\s*[-+*|]?=(?!=)/
 /** Returned or stored, so that other code may change it. */
 const KEPT = /(\breturn|\bself\.\w+\s*(:[^=\n]+)?=)\s*NAME\s*$/m
 const REBOUND = /^[ \t]*NAME\s*(:[^=\n]+)?=(?!=)/m
+
+/** Not `argv`: whoever gives the arguments can run what they like already. */
+const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
+const takesOutsideData = ({ origins }: PythonSite) => OUTSIDE_DATA.test(withoutWords(origins))
 
 export const weighMutableDefault: Weigh = (site) => {
   const name = /(\w+)\s*(:[^=]*)?=\s*$/.exec(
@@ -60,9 +65,10 @@ export const weighSwallowed: Weigh = ({ handler: { guarded, body } }) =>
 /** After a handler for every error, there is seldom one left to discard. */
 export const weighFinallyExit: Weigh = ({ scope }) => (/\bexcept( (Base)?Exception\b.*)?:/.test(scope) ? NIT : {})
 
-export const weighUnpickling: Weigh = ({ text, scope, whole }) => {
+export const weighUnpickling: Weigh = (site) => {
+  const { text, scope, whole } = site
   if (/\bcompare_digest\(/.test(scope)) return null
-  if (OUTSIDE_DATA.test(scope)) return {}
+  if (takesOutsideData(site)) return {}
   // Most likely it reads back what it wrote itself.
   return whole || /\b(pickle|marshal)\.dumps?\(/.test(text) ? NIT : {}
 }
@@ -89,11 +95,10 @@ export const weighNaiveUtc: Weigh = ({ domain, rest }) =>
 
 /** The expressions that an f-string, `%`, `format` or `+` puts into a query. */
 function interpolated(code: string): string[] {
-  const strings = /[a-z]{0,2}("""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')/gi
-  const fields = [...code.matchAll(strings)]
+  const fields = [...code.matchAll(STRING)]
     .filter(([literal]) => /^r?f/i.test(literal))
     .flatMap(([literal]) => [...literal.matchAll(/\{([^{}]+)\}/g)].map(([, field = '']) => field))
-  const operands = code.replace(strings, ' ').replace(/\.format\b|\b\w+=/g, ' ')
+  const operands = code.replace(STRING, ' ').replace(/\.format\b|\b\w+=/g, ' ')
   return [
     ...fields,
     ...(/["']\?["']|["']%s["']/.test(code) && /\.join\(/.test(operands)
@@ -109,13 +114,9 @@ const QUOTED_VALUE = /'%?\{NAME\}%?'|'%?"\s*\+\s*NAME\s*\+|'(%s|\{\})'[^%{]*"\s*
 
 const FILLS_A_VALUE = /([=<>]|\b(LIKE|IN|VALUES))\s*\(?\s*('?%?\{|'%s|%[sd]|'?%?["']\s*\+)/i
 const NAMES_A_PART = /table|column|\bcols?\b|fields|schema|placeholder|clause|\.keys\(/i
-const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|argv|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
 
 const TEXT = /("[^"\n]*"|'[^'\n]*')/.source
 const OWN_VALUE = new RegExp(`^(${TEXT}( if .* else ${TEXT})?|\\d+|[\\w.]*(?<![a-z])(int|float)\\([^()]*\\))$`)
-
-/** By `=`, `+=`, `for`, `as` or `:=`. */
-const BINDS_NAME = /^[\w, ]*NAME[\w, ]*(:[^=]+)?\+?=(?!=)|\bfor\b.*NAME.* in |\bas NAME|NAME\s*:=/
 
 /** A variable that the function only ever sets to a literal or a number. */
 function isOwnChoice(site: PythonSite, name: string): boolean {
@@ -146,7 +147,7 @@ export const weighSql: Weigh = (site) => {
       uses(code, name, QUOTED_VALUE),
   )
   const proof = injected ? { certain: true, title: `SQL injection: \`${injected}\` is pasted into the query` } : null
-  if (OUTSIDE_DATA.test(scope)) return { ...proof, ...IN_SIGHT }
+  if (takesOutsideData(site)) return { ...proof, ...IN_SIGHT }
   if (proof) return proof
   // Names of tables and columns cannot be parameters, so a query is often put together from the program's own.
   const isOrdered = /\bORDER BY\b/i.test(code)
@@ -163,14 +164,21 @@ const unlessLiteral: Weigh = ({ text, span }) => {
   return call && (!constant || uses(text, constant, /^NAME\s*=\s*\(?\s*r?("""|'''|(["']).*\2\s*$)/m)) ? null : {}
 }
 
-export const weighEval: Weigh = (site) => unlessLiteral(site) && (OUTSIDE_DATA.test(site.scope) ? IN_SIGHT : {})
+export const weighEval: Weigh = (site) => unlessLiteral(site) && (takesOutsideData(site) ? IN_SIGHT : {})
+
+/** `'{url}'` or `"%s"`: its author expects odd text there, and a quote in it still gets out. */
+const QUOTED_BY_HAND = /(["'])(\{[^{}]*\}|%s)\\?\1(?!\s*(%|\.format))/
 
 /** Running a command that was given whole is what a task runner is for. The harm is in pasting values into one. */
-export const weighShell: Weigh = ({ message, text, span, scope }) => {
+export const weighShell: Weigh = (site) => {
+  const { message, text, span, scope, origins } = site
   if (/seems safe/.test(message)) return null
+  const parameters = site.function?.signature.match(/(?<=[(,]\s*)(?!self\b|cls\b)\w+/g) ?? []
+  const quotesParameter =
+    QUOTED_BY_HAND.test(origins) && parameters.some((name) => uses(withoutWords(origins), name, /NAME/))
+  if (takesOutsideData(site) || quotesParameter) return IN_SIGHT
   const given = /^[\w.]+\(\s*([\w.]+)\s*[,)]/.exec(text.slice(span.from, span.from + 500))?.[1]
-  if (!given || OUTSIDE_DATA.test(scope)) return {}
-  return uses(scope, given, /NAME\s*(\+=|=\s*(\(\s*)?(f["']|.*(\+|%|\.format\(|\.join\()))/) ? {} : NIT
+  return !given || uses(scope, given, /NAME\s*(\+=|=\s*(\(\s*)?(f["']|.*(\+|%|\.format\(|\.join\()))/) ? {} : NIT
 }
 
 /** Behind a setting, it is the user's choice. */

@@ -60,6 +60,11 @@ test.each([
   ['function A() { const B = () => <input />; return <B /> }', 'SUGGESTION'],
   ['<div onClick={f}><button onClick={f}>a</button></div>', 'NIT'],
   ['<div onClick={f}>a</div>', 'SUGGESTION'],
+  ['<div onClick={onClick}>a</div>', 'NIT'],
+  ['<div draggable onClick={f}>a</div>', 'NIT'],
+  ['<img alt="" onClick={() => closeMenu()} />', 'NIT'],
+  ['f({ a: 1, a: 1 })', 'NIT'],
+  ['f({ a: 1, a: 2 })', 'SUGGESTION'],
   ['$.get(url, (data) => $("#a").html(data))', 'NIT'],
   ['$.get(url, (data) => $("#a").html(data.comment))', 'BLOCKER'],
   ['let html = "<b>" + a; node.innerHTML = html', 'BLOCKER'],
@@ -98,6 +103,8 @@ test.each([
   ['node.innerHTML = "<b>" + params.searchParams.get("id")', 'BLOCKER'],
   ['const a = rows.map((_row, at) => <Skeleton width={at} />)', 'NIT'],
   ['const a = rows.map((_row, at) => <Row name={names[at]} />)', 'SUGGESTION'],
+  ['const a = <li onClick={pick}>a</li>', 'SUGGESTION'],
+  ['const a = <ul onKeyDown={move}><li onClick={pick}>a</li></ul>', 'NIT'],
   ['const a = <li onClick={() => navigator.clipboard.writeText(host)}>{host}</li>', 'NIT'],
 ])('in a project, %j is %j', async (text, tier) => {
   expect((await analyse('a.js', text)).matches.map(tierInProject).join()).toBe(tier)
@@ -119,6 +126,13 @@ test.each([
   ['def f(db, key):\n  db.run(f"DELETE FROM t WHERE id = {key}")', 'NIT'],
   ['def f(db, request):\n  db.run(f"DELETE FROM t WHERE id = {request.key}")', 'BLOCKER'],
   ['import os\ndef f(request):\n  os.system(f"ls {request.name}")', 'BLOCKER'],
+  ['import os\ndef f(request):\n  print(request)\n  os.system(f"ls {os.getcwd()}")', 'NIT'],
+  ['import os, sys\nos.system("ls " + sys.argv[1])', 'NIT'],
+  ['import os\ndef f(url):\n  os.system(f"get \'{url}\'")', 'BLOCKER'],
+  ['import os\ndef f(url):\n  os.system(\'get "%s"\' % url)', 'BLOCKER'],
+  ['import os\ndef f(req):\n  a = ["ls"]\n  a.append(req.name)\n  os.system(" ".join(a))', 'BLOCKER'],
+  ['def f(req):\n  a = pick(\n    1,  # )\n    req.body,\n  )\n  b = a.strip()\n  exec(b)', 'BLOCKER'],
+  ['def f(path):\n  """Not for user input."""\n  exec(read(path, "input"))  # no request', 'NIT'],
   ['def f(g):\n  try:\n    g()\n  finally:\n    return 1', 'SUGGESTION'],
   ['def f(g):\n  try:\n    g()\n  except Exception as e:\n    print(e)\n  finally:\n    return 1', 'NIT'],
   ['eval(input())', 'BLOCKER'],
@@ -179,4 +193,17 @@ test('on a line that a change adds, such a rule keeps its tier', async () => {
   write({ 'find.py': 'def find(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n' })
   const { status } = await crosscheck(['review', '--local', '--model', 'none', '--fail-on', 'blocker'], { cwd: root })
   expect(status).toBe(1)
+})
+
+test('a name that many files of a project lack comes from their host, and one that few lack is a blocker', async () => {
+  const using = (name) => `import os\n\n${name}.debug(os.name)\n`
+  const cwd = scratchFolder({
+    'a.py': using('logger'),
+    'b.py': using('logger'),
+    'c.py': using('logger'),
+    'd.py': using('json'),
+  })
+  const { stdout } = await crosscheck(['review', '.', '--model', 'none', '--format', 'json'], { cwd })
+  const blockers = JSON.parse(stdout).findings.filter(({ tier }) => tier === 'BLOCKER')
+  expect(blockers).toMatchObject([{ file: 'd.py', title: '`json` is not defined' }])
 })

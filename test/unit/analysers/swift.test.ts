@@ -147,3 +147,27 @@ test('a file has the targets of its nearest manifest', async () => {
     undefined,
   ])
 })
+
+const loading = 'func load() async { items = await fetch() }'
+
+test.each([
+  ['class ListViewModel { func f() { kept = ticks.sink { self.g() } } }', 'SUGGESTION'],
+  ['class SyncService { func f() { kept = ticks.sink { self.g() } } }', 'NIT'],
+  ['class ListViewModel { func f() { kept = get().sink { end($0) } receiveValue: { self.a = $0 } } }', ''],
+  ['class ListViewModel { func f() { kept = ticks.sink { decode(Reply.self, $0) } } }', ''],
+  ['class Row: UITableViewCell { var delegate: RowDelegate? }', 'SUGGESTION'],
+  ['class Zone { var delegate: ZoneDelegate? }', 'NIT'],
+  ['class List: UIViewController { var dataSource: ListDataSource? }', ''],
+  [`class A: ObservableObject {\n@Published var items = 0\n${loading}\n}`, 'SUGGESTION'],
+  [`@Observable class A {\nvar items = 0\n${loading}\n}`, 'NIT'],
+  [inFunction('use(parts.queryItems!)'), 'NIT'],
+  [inFunction('use(parts.queryItems?.first!)'), 'BLOCKER'],
+  [
+    inFunction('let url = try values.decode(URL.self)\nuse(URLComponents(url: url, resolvingAgainstBaseURL: false)!)'),
+    '',
+  ],
+  [inFunction('url = Bundle.main.url(forResource: name)!\nhtml = try! String(contentsOfFile: url.path)'), ''],
+  [inFunction('let all = UIPasteboard.general.strings\nif all?.count ?? 0 > 0 { use(all![0]) }'), ''],
+])('in a project, %j is %j', async (text, tier) => {
+  expect((await analyseWithAstGrep({ ...FILE, text })).matches.map(tierInProject).join()).toBe(tier)
+})

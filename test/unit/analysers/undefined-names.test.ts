@@ -32,6 +32,7 @@ test.each([
   ['py', 'import os\nenv = Environment()\nProgram(Glob("*.c"), ARGUMENTS)\n'],
   ['js', 'import a from "a"\nconst text = a()\ntest("a", () => expect(text).toBe(process.title))\n'],
   ['js', 'function draw(chart) { chart.draw(); chars.push(chart) }\n'],
+  ['js', 'export const bootstrap5 = bootstrap.version > 4\n'],
   ['js', 'export const stripe = Stripe(BUILD_KEY)\n'],
   ['js', '/* global confog */\nexport const config = confog\n'],
   ['js', 'export const state = typeof stats === "undefined" ? 0 : stats\n'],

@@ -1,0 +1,58 @@
+import { uniq } from 'es-toolkit'
+import escapeRegExp from 'escape-string-regexp'
+
+const MOST_HOPS = 3
+export const STRING = /[a-z]{0,2}(?:"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/gi
+const STRING_OR_COMMENT = new RegExp(`${STRING.source}|#.*`, 'gi')
+const VARIABLE = /(?<![\w.])(?!self\b)[a-z_]\w*\b(?![(=])/gi
+
+/** By `=`, `+=`, `for`, `as` or `:=`. */
+export const BINDS_NAME = /^[\w, ]*NAME[\w, ]*(:[^=]+)?\+?=(?!=)|\bfor\b.*NAME.* in |\bas NAME|NAME\s*:=/
+
+/** Whether `text` matches `pattern`, in which NAME stands for the variable `name`. */
+export const uses = (text: string, name: string, pattern: RegExp): boolean =>
+  new RegExp(
+    pattern.source.replaceAll('NAME', () => `(?<![\\w.])${escapeRegExp(name)}\\b`),
+    pattern.flags,
+  ).test(text)
+
+const feeds = (statement: string, name: string) =>
+  statement.includes(name) &&
+  (uses(statement, name, BINDS_NAME) || uses(statement, name, /^NAME\.(append|extend|update)\(/))
+
+const codeOf = (text: string) => text.replace(STRING_OR_COMMENT, (part) => (part.startsWith('#') ? '' : part))
+
+/** Of each string, only the fields of an f-string are left. */
+export const withoutWords = (code: string): string =>
+  code.replace(STRING, (literal) =>
+    /^r?f/i.test(literal) ? ` ${literal.match(/\{[^{}]+\}/g)?.join(' ') ?? ''} ` : '""',
+  )
+
+/** A line goes on while a bracket or a long string is open, or after a backslash. */
+function statementsOf(text: string): string[] {
+  const code = codeOf(text)
+  const statements = []
+  let [from, depth] = [0, 0]
+  for (const { 0: part, index } of `${code}\n`.matchAll(
+    new RegExp(`${STRING.source}|\\\\\\r?\\n|[()[\\]{}\\n]`, 'gi'),
+  )) {
+    if ('([{'.includes(part)) depth++
+    else if (')]}'.includes(part)) depth--
+    else if (part === '\n' && depth <= 0) {
+      statements.push(code.slice(from, index).trim())
+      ;[from, depth] = [index, 0]
+    }
+  }
+  return statements
+}
+
+/** The statement that holds `line`, and those of `scope` that its variables come from. */
+export function originsOf(line: string, scope: string): string {
+  const [all, own] = [statementsOf(scope), codeOf(line).trim()]
+  const origins = new Set([all.find((statement) => statement.includes(own)) ?? own])
+  for (let hop = 0; hop < MOST_HOPS; hop++) {
+    const names = uniq(withoutWords([...origins].join('\n')).match(VARIABLE) ?? [])
+    for (const statement of all) if (names.some((name) => feeds(statement, name))) origins.add(statement)
+  }
+  return [...origins].join('\n')
+}
