@@ -13,16 +13,13 @@ const PYTHON_GLOBALS = new Set(
 )
 /** Ways to define a name that no reading of the file shows. Ruff itself keeps quiet after a star import. */
 const PYTHON_MAKES_NAMES = /\b(globals|locals|vars)\(\)|\bexec(file)?\(|\bbuiltins\b|^from (AlgorithmImports|SCons)\b/m
+/** No host supplies these, as one may a plug-in's `logger`: their import was forgotten. */
+const STANDARD_MODULE = /^(os|sys|re|json|time|datetime|logging|math|random|shutil|subprocess|traceback|asyncio)$/
 const IS_MODULE = /^(import[\s{*"']|export\s)|\brequire\(["']/m
 /** Among shorter names, one letter's difference is chance. */
 const SHORTEST_NAME = 4
 /** A file that lacks more names than this gets them from whatever runs it. */
 const MOST_MISSING = 3
-
-/** A name that this many of a project's files lack is supplied by whatever loads them, as a plug-in's host does. */
-export const FILES_THAT_SHOW_A_HOST = 3
-
-export const isUndefinedName = ({ rule }: RuleMatch): boolean => /\/(F821|noUndeclaredVariables)$/.test(rule)
 
 /** One letter is added, dropped or changed, or two are swapped. */
 function isOneSlip(a: string, b: string): boolean {
@@ -102,6 +99,7 @@ export function undefinedNameMatches(rule: string, defects: readonly Defect[], s
         rule,
         tier: 'BLOCKER' as const,
         certain: false,
+        needsContext: isPython && !(standsAlone && (meant || STANDARD_MODULE.test(name))),
         title: `\`${name}\` is not defined`,
         why: `Nothing in this file defines it here, so reaching this line raises a \`${isPython ? 'NameError' : 'ReferenceError'}\`.`,
         how: meant ? `Write \`${meant}\`, if that is what was meant.` : 'Import or define it, or correct its spelling.',

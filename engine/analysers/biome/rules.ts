@@ -1,4 +1,4 @@
-import type { Rule } from '../rule'
+import { NIT, type Rule } from '../rule'
 import {
   type ScriptSite,
   weighAsyncExecutor,
@@ -35,6 +35,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'correctness',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'List item has no key',
     why: 'React then matches items by position, so state and focus move to the wrong row when the list changes.',
     how: 'Give the outermost element a `key` that identifies the item, such as its id.',
@@ -44,6 +45,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'correctness',
     tier: 'BLOCKER',
     certain: false,
+    needsContext: true,
     title: 'Hook is not called on every render',
     why: 'React tells hooks apart by their order, so a skipped call mixes up state or throws.',
     how: 'Call it at the top of the component, before any condition, loop or early return.',
@@ -70,11 +72,15 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     how: 'Move it to the top level and pass it props.',
     weigh: weighNestedComponent,
   },
-  useAltText: barrier(
-    'Image has no text alternative',
-    'A screen reader skips it or reads out its file name.',
-    'Add `alt` that says what it shows, or alt="" if it is decoration.',
-  ),
+  useAltText: {
+    ...barrier(
+      'Image has no text alternative',
+      'A screen reader skips it or reads out its file name.',
+      'Add `alt` that says what it shows, or alt="" if it is decoration.',
+    ),
+    // A screen reader falls back on the title.
+    weigh: ({ code }) => (/\stitle=/.test(code) ? NIT : {}),
+  },
   useKeyWithClickEvents: {
     ...barrier(
       'Clickable element cannot be used from the keyboard',
@@ -171,6 +177,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'correctness',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Optional chain is used where undefined throws',
     why: 'When the chain stops short, the code around it throws a TypeError.',
     how: 'Give a fallback with `??`, or test the value first.',

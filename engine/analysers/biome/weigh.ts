@@ -89,10 +89,12 @@ export const weighListKey: Weigh = ({ code, around }) => {
     !/\w\[\w+\]/.test(textOf(around(...FUNCTIONS)))
   )
     return NIT
-  if (!holder || !isKind(holder, 'variable_declarator')) return {}
+  // A field has state and focus to lose. Whether a component has is in another file.
+  const advice = /<\w*(input|textarea|select|field)\b/i.test(textOf(around(...ELEMENTS))) ? IN_SIGHT : {}
+  if (!holder || !isKind(holder, 'variable_declarator')) return advice
   // A part that is built first and placed inside the item needs no key of its own.
   const name = escapeRegExp(textOf(fieldOf(holder, 'name')))
-  return new RegExp(`\\breturn\\s+${name}\\b`).test(textOf(enclosing(holder, ...FUNCTIONS))) ? {} : null
+  return new RegExp(`\\breturn\\s+${name}\\b`).test(textOf(enclosing(holder, ...FUNCTIONS))) ? advice : null
 }
 
 export const weighNestedComponent: Weigh = ({ around }) => {

@@ -1,9 +1,8 @@
-import { groupBy, uniqBy } from 'es-toolkit'
+import { uniqBy } from 'es-toolkit'
 import type { Finding, Report } from '../../../shared/finding'
 import { gapBetween, lineOffsets, linesAt } from '../../../shared/lines'
 import type { Advice, Analysis } from '../../analysers/analysis'
 import { tierInProject } from '../../analysers/rule'
-import { FILES_THAT_SHOW_A_HOST, isUndefinedName } from '../../analysers/undefined-names'
 import { touchesChange } from '../../workspace/changed-lines'
 import { type Draft, submittedLines } from '../../workspace/draft'
 import { quoteAt } from '../../workspace/locate'
@@ -12,7 +11,6 @@ import type { Run } from '../run'
 /** Reports what the rules find in the code as submitted. The gates keep later versions from adding to it. */
 export async function runAnalysers({ plan, journal, analyse }: Run): Promise<void> {
   let reported = 0
-  const missingNames: Report[] = []
   for (const file of plan.files.filter(({ kind, status }) => kind === 'code' && status !== 'deleted')) {
     const { analysis } = await analyse(file, file.text)
     for (const reason of analysis.failures) journal.emit({ type: 'incomplete', reason })
@@ -30,15 +28,8 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
       const place = { file: file.path, lines, quote: quoteAt(file.text, match.span, offsets) }
       // Only the report is lowered: the gates still refuse an edit that adds such a match.
       const tier = isInProject ? tierInProject(match) : match.tier
-      const report = ruleReport(`1-rule-${reported}`, { ...match, tier }, place)
-      if (isInProject && isUndefinedName(match)) missingNames.push(report)
-      else journal.emit({ type: 'found', report })
+      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, { ...match, tier }, place) })
     }
-  }
-  for (const reports of Object.values(groupBy(missingNames, ({ title }) => title))) {
-    const isSupplied = uniqBy(reports, ({ file }) => file).length >= FILES_THAT_SHOW_A_HOST
-    for (const report of reports)
-      journal.emit({ type: 'found', report: isSupplied ? { ...report, tier: 'NIT' } : report })
   }
 }
 

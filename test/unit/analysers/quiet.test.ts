@@ -63,6 +63,7 @@ test.each([
   ['<div onClick={onClick}>a</div>', 'NIT'],
   ['<div draggable onClick={f}>a</div>', 'NIT'],
   ['<img alt="" onClick={() => closeMenu()} />', 'NIT'],
+  ['<img src={a} title="Close" />', 'NIT'],
   ['f({ a: 1, a: 1 })', 'NIT'],
   ['f({ a: 1, a: 2 })', 'SUGGESTION'],
   ['$.get(url, (data) => $("#a").html(data))', 'NIT'],
@@ -102,7 +103,8 @@ test.each([
   ['node.innerHTML = "<a href=" + page("user", row.user_id) + ">"', 'NIT'],
   ['node.innerHTML = "<b>" + params.searchParams.get("id")', 'BLOCKER'],
   ['const a = rows.map((_row, at) => <Skeleton width={at} />)', 'NIT'],
-  ['const a = rows.map((_row, at) => <Row name={names[at]} />)', 'SUGGESTION'],
+  ['const a = rows.map((_row, at) => <Row name={names[at]} />)', 'NIT'],
+  ['const a = rows.map((row) => <li><input name={row} /></li>)', 'SUGGESTION'],
   ['const a = <li onClick={pick}>a</li>', 'SUGGESTION'],
   ['const a = <ul onKeyDown={move}><li onClick={pick}>a</li></ul>', 'NIT'],
   ['const a = <li onClick={() => navigator.clipboard.writeText(host)}>{host}</li>', 'NIT'],
@@ -135,6 +137,9 @@ test.each([
   ['def f(path):\n  """Not for user input."""\n  exec(read(path, "input"))  # no request', 'NIT'],
   ['def f(g):\n  try:\n    g()\n  finally:\n    return 1', 'SUGGESTION'],
   ['def f(g):\n  try:\n    g()\n  except Exception as e:\n    print(e)\n  finally:\n    return 1', 'NIT'],
+  ['import os\nlogger.debug(os.name)', 'NIT'],
+  ['import os\njson.dumps(os.name)', 'BLOCKER'],
+  ['import os\nwidth = os.name\nprint(widht)', 'BLOCKER'],
   ['eval(input())', 'BLOCKER'],
   ['def f(text):\n  code = compile(text, "", "eval")\n  return eval(code, {})', 'NIT'],
   ['def f(request):\n  code = compile(request.body, "", "eval")\n  return eval(code, {})', 'BLOCKER'],
@@ -193,17 +198,4 @@ test('on a line that a change adds, such a rule keeps its tier', async () => {
   write({ 'find.py': 'def find(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n' })
   const { status } = await crosscheck(['review', '--local', '--model', 'none', '--fail-on', 'blocker'], { cwd: root })
   expect(status).toBe(1)
-})
-
-test('a name that many files of a project lack comes from their host, and one that few lack is a blocker', async () => {
-  const using = (name) => `import os\n\n${name}.debug(os.name)\n`
-  const cwd = scratchFolder({
-    'a.py': using('logger'),
-    'b.py': using('logger'),
-    'c.py': using('logger'),
-    'd.py': using('json'),
-  })
-  const { stdout } = await crosscheck(['review', '.', '--model', 'none', '--format', 'json'], { cwd })
-  const blockers = JSON.parse(stdout).findings.filter(({ tier }) => tier === 'BLOCKER')
-  expect(blockers).toMatchObject([{ file: 'd.py', title: '`json` is not defined' }])
 })
