@@ -1,5 +1,8 @@
 import { defineConfig } from 'vitest/config'
 
+/** A test that replaces a module needs modules of its own. */
+const MOCKING = 'test/unit/**/*.mocking.test.ts'
+
 const withRealModels = (name: string, groupOrder: number) => ({
   test: {
     name,
@@ -12,7 +15,7 @@ const withRealModels = (name: string, groupOrder: number) => ({
   },
 })
 
-const onAllCores = (name: string) => ({
+const onAllCores = (name: string, more = {}) => ({
   test: {
     name,
     include: [`test/${name}/**/*.test.ts`],
@@ -20,13 +23,16 @@ const onAllCores = (name: string) => ({
     maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 60_000,
+    ...more,
   },
 })
 
 export default defineConfig({
   test: {
     projects: [
-      onAllCores('unit'),
+      // Loading the engine anew for each file would take a quarter of the run.
+      onAllCores('unit', { isolate: false, exclude: [MOCKING], setupFiles: ['test/support/leave-no-trace.ts'] }),
+      onAllCores('mocking', { include: [MOCKING] }),
       // These start many processes, or need the sandbox, Python or Go.
       onAllCores('system'),
       withRealModels('model', 1),
