@@ -5,10 +5,16 @@ const NAMES_USER_TEXT = /user|comment|message|msg|name|title|query|search|param|
 export const isReadyHtml = (value: string): boolean =>
   /^[\w$.?!]+$/.test(value) && NAMES_MARKUP.test(value) && !NAMES_USER_TEXT.test(value)
 
-const VISITORS_TEXT =
-  /\blocation\b|searchParams|\breq(uest)?\.(body|params|headers|cookies)|\bprompt\(|\bdocument\.(cookie|referrer|URL)|\.value\b|\.val\(\)|user|comment|author|\bquery\b|\bbio\b/i
-/** A quoted key or label names no variable, and an id or a count holds no markup. */
-const NOT_TEXT = /'[^']*'|"[^"]*"|[\w.]*(Id|_id|\.id|Count|_count)\b/g
+/** What the visitor's browser or request supplies. */
+const FROM_VISITOR =
+  /\blocation\.(hash|search|href|pathname)|searchParams|\breq(uest)?\.(body|params|query|headers|cookies)|\bprompt\(|\bdocument\.(cookie|referrer|URL)|(input|field|textarea|target)\w*\.value\b|\.val\(\)/i
+/** What one visitor writes and another reads. */
+const WRITTEN_BY_VISITOR =
+  /\b(user|author|comment|post|review)\??\.\w*(name|title|text|body|content|bio)\b|\.(comment|bio)\b(?![.?])/i
+/** It may well escape what it is given. */
+const BUILDS_MARKUP = /^[\w$.]*(html|render|build|template)\w*\(/i
 
 /** Pages mostly build markup from their own labels and numbers, so this looks for a sign of someone else's text. */
-export const isVisitorsText = (value: string): boolean => VISITORS_TEXT.test(value.replace(NOT_TEXT, ''))
+export const isVisitorsText = (value: string): boolean =>
+  !BUILDS_MARKUP.test(value) &&
+  [FROM_VISITOR, WRITTEN_BY_VISITOR].some((sign) => sign.test(value.replace(/'[^']*'|"[^"]*"/g, '')))

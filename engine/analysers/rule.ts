@@ -21,8 +21,7 @@ export function adviceAt<Site>({ weigh, ...rule }: Rule<Site>, site: Site): Omit
 }
 
 /** Jinja, Handlebars, ERB and the like: such a file is code only once it is filled in. */
-const TEMPLATE_STATEMENT =
-  /\{%-?\s*(if|for|set|raw|block|include)\b|\{\{\s*(#\w|cookiecutter\.)|<%[=-]? |^\s*<(style|script)\b/
+const TEMPLATE_STATEMENT = /\{%[-+]?\s*[a-z]+\b[^\n]*%\}|\{\{\s*(#\w|cookiecutter\.)|<%[=-]? |^\s*<(style|script)\b/
 const PLACEHOLDER = /(?<![=$])\{\{-?\s*[\w.]+\s*(\|[^{}]*)?\}\}|@[A-Z_]{2,}@|(?<![`\w])\$\{?[A-Z_]{2,}\b/
 
 export function looksLikeTemplate(text: string, { span }: Defect): boolean {

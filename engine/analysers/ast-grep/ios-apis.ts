@@ -10,7 +10,9 @@ import { modifiersOf, nameOf } from './swift-nodes'
 /** Enough to hold a call's arguments. */
 const LOOK_AHEAD = 300
 
-const iosVersionIn = (text: string) => Number(/\biOS(?:\s+|,\s*introduced:\s*)(\d+)/.exec(text)?.[1] ?? 0)
+/** From 26 on Apple's systems share their numbers, and code that checks only for another is built only for it. */
+const iosVersionIn = (text: string) =>
+  Number((/\biOS(?:\s+|,\s*introduced:\s*)(\d+)/.exec(text) ?? /\b\w+OS\s+(2[6-9])\b/.exec(text))?.[1] ?? 0)
 
 /** The names that the file uses and does not declare. */
 function borrowedNames(root: SgNode): SgNode[] {
@@ -136,6 +138,8 @@ export const IOS_API_RULES: readonly Rule[] = [
     id: 'missing-availability',
     tier: 'SUGGESTION',
     certain: false,
+    // Another file may declare the name, and then the project builds.
+    needsContext: true,
     title: 'iOS 26 API is used without an availability check',
     why: 'It does not exist before iOS 26, so the app does not build for an earlier deployment target.',
     how: 'Put it under `if #available(iOS 26, *)` with a fallback, or mark the declaration `@available(iOS 26, *)`.',

@@ -1,6 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
 import type { Subject } from '../analysis'
-import { IN_SIGHT } from '../rule'
 import { allOf, childOf, hitAt, isKind, spanOf, textOf } from './nodes'
 import type { Hit, Rule } from './rule'
 import { reachesUsers } from './swift-builds'
@@ -10,9 +9,12 @@ const STRING = /#"[^\n]*"#|"([^"\\]|\\[^(])*"/g
 /** What the app ships with or the system always has: it fails on the first run or never. */
 const BUILT_IN =
   /\bBundle\b|\binfoDictionary\b|[sS]toryboard|\bdequeueReusable|\b(mutableC|c)opy\(\)$|\.urls?\(\s*for:|SettingsURLString|\.data\(\s*using:\s*[\w.]*utf8\s*\)$|\.allCases\b|^URLComponents\(url:[^()]*\)$|\.(components\(separatedBy|split\(separator):[^()]*\)\.(first|last)$/
-/** What a server, a file, another app or the user supplies. */
+/** What a server, another app or the user supplies. */
 const OUTSIDE =
-  /URLSession|\.(data|download|upload)Task\b|\.(data|bytes)\((from|for):|JSONSerialization\.jsonObject|\.decode\(|Unarchiver|\bjson\w*[?!]?\[|\(contentsOf(File)?:|UserDefaults\.standard|Pasteboard\.general|\.queryItems[?!]?(\[|\.first\b)|\buserInfo[?!]?\[|\breadLine\(|\.environment\[|CommandLine\.arguments|\breq(uest)?\.(parameters|query|headers|content)\b|\b(U?Int\d*|Double|Float|Decimal|URL)\((string: )?[\w.]+\.(text|stringValue)\b/
+  /URLSession|\.(data|download|upload)Task\b|\.(data|bytes)\((from|for):|\bjson\w*[?!]?\[|Pasteboard\.general|\.queryItems[?!]?(\[|\.first\b)|\breadLine\(|\breq(uest)?\.(parameters|query|headers|content)\b|\b(U?Int\d*|Double|Float|Decimal|URL)\((string: )?[\w.]+\.(text|stringValue)\b/
+/** What comes from outside the function, but may be what the app itself has stored or sent. */
+const STORED =
+  /JSONSerialization\.jsonObject|\.decode\(|Unarchiver|\(contentsOf(File)?:|UserDefaults\.standard|\buserInfo[?!]?\[|\.environment\[|CommandLine\.arguments/
 /** A conversion that gives nil for input that it does not accept. */
 const CONVERSION =
   /^(U?Int\d*|Double|Float)\(|^(URL|UUID|Decimal|Data|UIImage|NSImage)\((string|uuidString|base64Encoded|data):|\.queryItems$|\.date\(from: (?!\w*[cC]omponents)/
@@ -65,11 +67,12 @@ function weigh(place: SgNode, value: string, subject: Subject, canFail: boolean)
   // Once, as it takes time quadratic in the depth.
   const ancestors = place.ancestors()
   const origins = originsOf(value, place, ancestors, subject.text)
-  const isOutside = origins.some((code) => OUTSIDE.test(code))
+  const isInSight = origins.some((code) => OUTSIDE.test(code))
+  const isOutside = isInSight || origins.some((code) => STORED.test(code))
   if (!isOutside && !canFail && subject.whole) return []
   if (origins.some((code) => BUILT_IN.test(code)) || (!isOutside && isLiteral(origins))) return []
   if (!reachesUsers(place, ancestors, subject) || isGuarded(place, ancestors, value)) return []
-  return [{ ...hitAt(place), advice: isOutside ? { tier: 'BLOCKER', ...IN_SIGHT } : {} }]
+  return [{ ...hitAt(place), advice: isOutside ? { tier: 'BLOCKER', needsContext: !isInSight } : {} }]
 }
 
 /** The grammar reads `a + b.c()!` as `(a + b.c())!`. */

@@ -10,6 +10,9 @@ const HOPS_TO_MAIN = /MainActor|DispatchQueue\.main|(RunLoop|OperationQueue)\.ma
 const KEEPS_CLOSURE =
   /^(sink|scheduledTimer|Timer|addObserver|addPeriodicTimeObserver|addBoundaryTimeObserver|observe|setEventHandler|addSnapshotListener)$/
 
+/** It breaks the cycle itself, if that is ever called. In `deinit` it never is. */
+const CANCELS = /\.(cancel|invalidate)\(\)|([cC]ancellables|[sS]ubscriptions|[bB]ag)(\.removeAll\(\)| = \[\])/
+
 const classesIn = (root: SgNode) => allOf(root, 'class_declaration').filter(isClass)
 
 /** From its attributes to its opening brace. */
@@ -91,7 +94,11 @@ function keptClosures(root: SgNode): SgNode[] {
 function comesAndGoes(closure: SgNode): boolean {
   const type = enclosing(closure, 'class_declaration')
   const kinds = type ? [nameOf(type), ...inheritedBy(type)] : []
-  return kinds.some((kind) => /((View|Window)Controller|VC|ViewModel|Cell|View|^ObservableObject)$/.test(kind))
+  return (
+    kinds.some((kind) => /((View|Window)Controller|VC|ViewModel|Cell|View|^ObservableObject)$/.test(kind)) &&
+    !/(Service|Manager)$/.test(kinds[0] ?? '') &&
+    !CANCELS.test(textOf(type).replace(/\bdeinit\s*\{[^}]*/, ''))
+  )
 }
 
 function changesStateOffMain(type: SgNode, root: SgNode): boolean {

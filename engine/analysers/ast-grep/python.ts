@@ -95,6 +95,7 @@ export const PYTHON_RULES: readonly Rule[] = [
     id: 'unclosed-connection',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Connection is opened and never closed',
     why: 'It stays open until the garbage collector gets to it, and holds a descriptor and any locks until then.',
     how: 'Open it in `with contextlib.closing(…)`, or close it in a `finally`.',

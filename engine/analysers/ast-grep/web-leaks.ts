@@ -12,7 +12,7 @@ import {
   receiverOf,
   textOf,
 } from './nodes'
-import type { Rule } from './rule'
+import type { Hit, Rule } from './rule'
 
 const FUNCTIONS = ['arrow_function', 'function_expression', 'function_declaration', 'method_definition']
 
@@ -84,7 +84,11 @@ function effectsIn(root: SgNode): Effect[] {
 
 /** Finds the calls in an effect that `starts` names and that nothing in its clean-up `undoes`. */
 const leaks =
-  (starts: (call: SgNode, effect: SgNode) => boolean, undoes: (call: SgNode, start: SgNode) => boolean): Rule['find'] =>
+  (
+    starts: (call: SgNode, effect: SgNode) => boolean,
+    undoes: (call: SgNode, start: SgNode) => boolean,
+    adviceOn?: (start: SgNode) => Hit['advice'],
+  ): Rule['find'] =>
   (root) =>
     effectsIn(root)
       .flatMap(({ setUp, cleanUp }) =>
@@ -92,7 +96,7 @@ const leaks =
           ? callsIn(setUp).filter((start) => starts(start, setUp) && !cleanUp.some((call) => undoes(call, start)))
           : [],
       )
-      .map(hitAt)
+      .map((start) => ({ ...hitAt(start), advice: adviceOn?.(start) }))
 
 /** A listener on something that the effect itself made goes away with that thing. */
 function addsLastingListener(call: SgNode, effect: SgNode): boolean {
@@ -138,7 +142,10 @@ export const WEB_LEAK_RULES: readonly Rule[] = [
     title: 'Event listener is added and never removed',
     why: 'Each run of the effect adds another listener, and they all keep firing, with old state, after the component is gone.',
     how: 'Return a clean-up that calls `removeEventListener` with the same function, or that aborts its signal.',
-    find: leaks(addsLastingListener, removesListener),
+    // A listener on one of the component's own elements goes away with it.
+    find: leaks(addsLastingListener, removesListener, (add) => ({
+      needsContext: !/^(window|document(\.body)?|)$/.test(textOf(receiverOf(add))),
+    })),
   },
   {
     id: 'interval-leak',

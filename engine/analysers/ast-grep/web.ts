@@ -132,6 +132,7 @@ export const WEB_RULES: readonly Rule[] = [
     id: 'unstable-key',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'List key changes on every render',
     why: 'React takes a new key for a new item, so it rebuilds the element each time and loses its state and focus.',
     how: 'Use an id that is stored with the item.',

@@ -152,10 +152,11 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'correctness',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'Code can never run',
     why: 'Every path leaves before it, so whatever it was meant to do is not done.',
     how: 'Move it before the exit, or remove it.',
-    weigh: ({ code }) => (/^break;?$/.test(code) ? null : {}),
+    weigh: ({ code }) => (/^(break|return);?$/.test(code) ? null : {}),
   },
   noUnsafeFinally: {
     group: 'correctness',

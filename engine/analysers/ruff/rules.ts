@@ -5,6 +5,7 @@ import {
   weighBareExcept,
   weighEval,
   weighFinallyExit,
+  weighFloatDecimal,
   weighLoopClosure,
   weighMutableDefault,
   weighNaiveUtc,
@@ -101,6 +102,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   B012: {
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'Leaving a finally block discards the exception',
     why: 'A return, break or continue in `finally` cancels any exception that was on its way up.',
     how: 'Move the statement after the try block.',
@@ -164,6 +166,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
   B023: {
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Closure reads a loop variable that changes later',
     why: 'If it is called after the loop moves on, it sees the last value, not the one it was made with.',
     how: 'Bind the value with a default argument or functools.partial.',
@@ -262,6 +265,7 @@ export const RUFF_RULES: Readonly<Record<string, RuffRule>> = {
     why: 'The literal becomes a binary float first, so an amount such as 0.1 carries its rounding error into the Decimal.',
     how: 'Write the number as a string.',
     fixable: true,
+    weigh: weighFloatDecimal,
   },
   DTZ002: {
     ...naiveTime('datetime.today()', 'Use datetime.now with the time zone of the exchange.'),

@@ -93,6 +93,10 @@ export const weighLoopClosure: Weigh = (site) => {
 export const weighNaiveUtc: Weigh = ({ domain, rest }) =>
   domain === 'trading' || /^\.(timestamp|astimezone)\(/.test(rest) ? {} : NIT
 
+/** A float holds 2.5 or 0.125 exactly. Outside money, the error in any other is mostly rounded away. */
+export const weighFloatDecimal: Weigh = ({ code, domain }) =>
+  Number.isInteger(Number(code) * 2 ** 10) ? null : { needsContext: domain !== 'trading' }
+
 /** The expressions that an f-string, `%`, `format` or `+` puts into a query. */
 function interpolated(code: string): string[] {
   const fields = [...code.matchAll(STRING)]

@@ -152,6 +152,10 @@ const loading = 'func load() async { items = await fetch() }'
 
 test.each([
   ['class ListViewModel { func f() { kept = ticks.sink { self.g() } } }', 'SUGGESTION'],
+  ['class ListViewModel { func f() { kept = ticks.sink { self.g() } }\nfunc end() { kept.cancel() } }', 'NIT'],
+  ['class ListViewModel { func f() { kept = ticks.sink { self.g() } }\ndeinit { kept.cancel() } }', 'SUGGESTION'],
+  [inFunction('if #available(watchOS 26, *) { row.glassEffect() }'), ''],
+  [inFunction('use(note.userInfo!["session"] as! Session)'), 'NIT'],
   ['class SyncService { func f() { kept = ticks.sink { self.g() } } }', 'NIT'],
   ['class ListViewModel { func f() { kept = get().sink { end($0) } receiveValue: { self.a = $0 } } }', ''],
   ['class ListViewModel { func f() { kept = ticks.sink { decode(Reply.self, $0) } } }', ''],
