@@ -99,7 +99,7 @@ export function undefinedNameMatches(rule: string, defects: readonly Defect[], s
         rule,
         tier: 'BLOCKER' as const,
         certain: false,
-        needsContext: isPython && !(standsAlone && (meant || STANDARD_MODULE.test(name))),
+        needsContext: !(standsAlone && (meant || STANDARD_MODULE.test(name))),
         title: `\`${name}\` is not defined`,
         why: `Nothing in this file defines it here, so reaching this line raises a \`${isPython ? 'NameError' : 'ReferenceError'}\`.`,
         how: meant ? `Write \`${meant}\`, if that is what was meant.` : 'Import or define it, or correct its spelling.',

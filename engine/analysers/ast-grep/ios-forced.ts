@@ -64,6 +64,8 @@ function isLiteral([value = '', ...bindings]: readonly string[]): boolean {
  * nearly always an invariant that its author knows, so it is raised only in a paste, which hides where values come from.
  */
 function weigh(place: SgNode, value: string, subject: Subject, canFail: boolean): Hit[] {
+  // A callback that is given no result is given an error.
+  if (/^err(or)?$/.test(value) && isKind(place.parent(), 'control_transfer_statement')) return []
   // Once, as it takes time quadratic in the depth.
   const ancestors = place.ancestors()
   const origins = originsOf(value, place, ancestors, subject.text)

@@ -139,6 +139,9 @@ function ownedObservedObjects(root: SgNode): Hit[] {
     const made = childOf(property, 'call_expression')
     // `Store.shared` and `Store.current()` belong to someone else.
     if (!wrapper || !made || !/^([A-Z]\w*|\w*\.init)$/.test(textOf(made.child(0)))) return []
+    // The app itself is made only once.
+    const owner = enclosing(property, 'class_declaration')
+    if (owner && inheritedBy(owner).includes('App')) return []
     return { ...hitAt(property), fix: [{ ...spanOf(wrapper), insert: '@StateObject' }] }
   })
 }
@@ -187,6 +190,7 @@ export const IOS_RULES: readonly Rule[] = [
     id: 'observed-object-owned',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'View creates its own `@ObservedObject`',
     why: '`@ObservedObject` does not keep the object, so it is made again, and its state lost, whenever the parent redraws.',
     how: 'Declare it `@StateObject`.',

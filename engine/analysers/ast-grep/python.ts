@@ -109,6 +109,7 @@ export const PYTHON_RULES: readonly Rule[] = [
     id: 'lock-not-released',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Lock stays held if the code under it raises or returns',
     why: 'The release is not in a `finally`, so one exception leaves every later caller waiting for ever.',
     how: 'Hold the lock in a `with` block.',

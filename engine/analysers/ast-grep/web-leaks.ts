@@ -155,7 +155,8 @@ export const WEB_LEAK_RULES: readonly Rule[] = [
     why: 'Each run of the effect starts another timer, and they all keep running after the component is gone.',
     how: 'Keep the id, and return a clean-up that passes it to `clearInterval`.',
     find: leaks(
-      (call) => calleeName(call) === 'setInterval',
+      // A poll that ends itself may be meant to outlive the component.
+      (call) => calleeName(call) === 'setInterval' && !/\bclearInterval\(/.test(call.text()),
       (call) =>
         /^clear(Interval|Timeout)$/.test(calleeName(call)) ||
         argumentsOf(call).some((passed) => passed.text() === 'clearInterval'),
@@ -165,6 +166,7 @@ export const WEB_LEAK_RULES: readonly Rule[] = [
     id: 'subscription-leak',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Subscription is opened and never closed',
     why: 'The effect has no clean-up, so each run adds a subscription that outlives the component.',
     how: 'Return a clean-up that closes, disconnects or unsubscribes it.',

@@ -78,8 +78,8 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
       'A screen reader skips it or reads out its file name.',
       'Add `alt` that says what it shows, or alt="" if it is decoration.',
     ),
-    // A screen reader falls back on the title.
-    weigh: ({ code }) => (/\stitle=/.test(code) ? NIT : {}),
+    // A screen reader falls back on the title, and spread props may hold an `alt`.
+    weigh: ({ code }) => (/\stitle=|\{\s*\.\.\./.test(code) ? NIT : {}),
   },
   useKeyWithClickEvents: {
     ...barrier(
@@ -87,6 +87,8 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
       'People without a mouse can neither reach it nor activate it.',
       'Use a <button>, or add a role, tabIndex and a key handler.',
     ),
+    // Another control may do the same.
+    certain: false,
     weigh: weighClick,
   },
   useValidAriaProps: barrier(

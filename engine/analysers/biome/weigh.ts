@@ -1,6 +1,6 @@
 import type { SgNode } from '@ast-grep/napi'
 import escapeRegExp from 'escape-string-regexp'
-import { allOf, enclosing, fieldOf, isKind, partsOf, textOf } from '../ast-grep/nodes'
+import { allOf, argumentsOf, enclosing, fieldOf, isKind, partsOf, textOf } from '../ast-grep/nodes'
 import { isReadyHtml, isVisitorsText } from '../ready-html'
 import { IN_SIGHT, NIT, type Rule } from '../rule'
 
@@ -36,7 +36,11 @@ export const weighRawHtml: Weigh = ({ text, code, around }) => {
     : { needsContext: !isVisitorsText(`${value} ${assigned}`) }
 }
 
-export const weighEval: Weigh = ({ around }) => (isVisitorsText(textOf(around('call_expression'))) ? IN_SIGHT : {})
+export const weighEval: Weigh = ({ around }) => {
+  const call = around('call_expression')
+  if (isKind(call && argumentsOf(call)[0], 'string')) return null
+  return isVisitorsText(textOf(call)) ? IN_SIGHT : {}
+}
 
 export const weighDependencies: Weigh = ({ text, code, messages }) => {
   const missing = messages.flatMap((message) => /dependency on (.+)\.$/.exec(message)?.[1] ?? [])
@@ -112,7 +116,7 @@ export const weighNestedComponent: Weigh = ({ around }) => {
 const ONLY_STOPS_THE_CLICK = /onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/
 
 const NEEDS_NO_KEY =
-  /backdrop|overlay|modal|^<dialog|\.focus\(\)|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i
+  /backdrop|overlay|modal|^<dialog|\.focus\(|clipboard|dangerouslySetInnerHTML|tabIndex=\{-1\}|role=.(option|menuitem)/i
 
 /** Dragged, zoomed or handed on: a surface or a building block, whose keys are handled by the code around it. */
 const IS_NO_CONTROL =
@@ -128,14 +132,18 @@ export const weighClick: Weigh = ({ text, code, around }) => {
   const hasOtherWay =
     /^<[^>]*\basChild\b/.test(textOf(element?.parent())) ||
     [NEEDS_NO_KEY, IS_NO_CONTROL, CLOSES].some((sign) => sign.test(code)) ||
-    /<(\w*Button|button|input|a|Link|Checkbox)\b/.test(textOf(element))
-  if (hasOtherWay) return { ...NIT, certain: false }
-  return HANDLES_KEYS.test(text) ? { certain: false, needsContext: true } : {}
+    /<(\w*(Button|Picker|Select|Switch)|button|input|a|Link|Checkbox)\b/.test(textOf(element))
+  if (hasOtherWay) return NIT
+  // With nothing to read or see in it, it is a marker or a margin, and the real control is elsewhere.
+  const isBlank =
+    /^<(div|span)\b/.test(code) &&
+    partsOf(element).every((part) => !isKind(part, 'jsx_text', 'jsx_expression', ...ELEMENTS))
+  return { needsContext: isBlank || HANDLES_KEYS.test(text) }
 }
 
 /** An entry that is written twice changes nothing. */
 export const weighRepeatedKey: Weigh = ({ around }) => {
-  const entry = around('pair')
+  const entry = around('pair', 'method_definition')
   return partsOf(entry?.parent()).filter((other) => other.text() === entry?.text()).length > 1 ? NIT : {}
 }
 

@@ -180,7 +180,7 @@ export const weighShell: Weigh = (site) => {
   const parameters = site.function?.signature.match(/(?<=[(,]\s*)(?!self\b|cls\b)\w+/g) ?? []
   const quotesParameter =
     QUOTED_BY_HAND.test(origins) && parameters.some((name) => uses(withoutWords(origins), name, /NAME/))
-  if (takesOutsideData(site) || quotesParameter) return IN_SIGHT
+  if (takesOutsideData(site) || quotesParameter) return { needsContext: /\bquote\(/.test(origins) }
   const given = /^[\w.]+\(\s*([\w.]+)\s*[,)]/.exec(text.slice(span.from, span.from + 500))?.[1]
   return !given || uses(scope, given, /NAME\s*(\+=|=\s*(\(\s*)?(f["']|.*(\+|%|\.format\(|\.join\()))/) ? {} : NIT
 }

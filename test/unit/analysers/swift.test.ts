@@ -156,6 +156,8 @@ test.each([
   ['class ListViewModel { func f() { kept = ticks.sink { self.g() } }\ndeinit { kept.cancel() } }', 'SUGGESTION'],
   [inFunction('if #available(watchOS 26, *) { row.glassEffect() }'), ''],
   [inFunction('use(note.userInfo!["session"] as! Session)'), 'NIT'],
+  [inFunction('session.dataTask(with: url) { data, _, error in\nguard let data else { throw error! }\n}'), ''],
+  ['struct Shop: App { @ObservedObject var state = AppState() }', ''],
   ['class SyncService { func f() { kept = ticks.sink { self.g() } } }', 'NIT'],
   ['class ListViewModel { func f() { kept = get().sink { end($0) } receiveValue: { self.a = $0 } } }', ''],
   ['class ListViewModel { func f() { kept = ticks.sink { decode(Reply.self, $0) } } }', ''],
