@@ -1,6 +1,7 @@
-import { NIT, type Rule } from '../rule'
+import type { Rule } from '../rule'
 import {
   type ScriptSite,
+  weighAltText,
   weighAsyncExecutor,
   weighClick,
   weighDependencies,
@@ -78,8 +79,8 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
       'A screen reader skips it or reads out its file name.',
       'Add `alt` that says what it shows, or alt="" if it is decoration.',
     ),
-    // A screen reader falls back on the title, and spread props may hold an `alt`.
-    weigh: ({ code }) => (/\stitle=|\{\s*\.\.\./.test(code) ? NIT : {}),
+    needsContext: true,
+    weigh: weighAltText,
   },
   useKeyWithClickEvents: {
     ...barrier(
@@ -164,6 +165,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'correctness',
     tier: 'SUGGESTION',
     certain: true,
+    needsContext: true,
     title: 'Leaving a finally block discards the outcome',
     why: 'It overrides whatever the try block returned or threw.',
     how: 'Move the statement out of `finally`.',
@@ -224,6 +226,7 @@ export const BIOME_RULES: Readonly<Record<string, BiomeRule>> = {
     group: 'suspicious',
     tier: 'SUGGESTION',
     certain: false,
+    needsContext: true,
     title: 'Promise executor is async',
     why: 'An error thrown inside it is lost, and the promise never settles.',
     how: 'Use the async function itself, without `new Promise`.',

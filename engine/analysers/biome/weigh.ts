@@ -141,6 +141,19 @@ export const weighClick: Weigh = ({ text, code, around }) => {
   return { needsContext: isBlank || HANDLES_KEYS.test(text) }
 }
 
+export const weighAltText: Weigh = ({ code, around }) => {
+  // A screen reader falls back on the title, and spread props may hold an `alt`.
+  if (/\stitle=|\{\s*\.\.\./.test(code)) return NIT
+  // Alone in a link or a button, it is the control's only name. Elsewhere the text beside it may say the same.
+  const holder = around(...ELEMENTS)?.parent()
+  const isAlone =
+    /^<(a|button|Link)\b(?![^>]*\s(aria-label|title)=)/.test(textOf(holder)) &&
+    !partsOf(holder)
+      .slice(1, -1)
+      .some((part) => part.text().trim() && !part.text().startsWith(code))
+  return isAlone || /\sonClick=/.test(code) ? IN_SIGHT : {}
+}
+
 /** An entry that is written twice changes nothing. */
 export const weighRepeatedKey: Weigh = ({ around }) => {
   const entry = around('pair', 'method_definition')

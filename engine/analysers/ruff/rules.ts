@@ -3,6 +3,7 @@ import type { Rule } from '../rule'
 import type { PythonSite } from './site'
 import {
   weighBareExcept,
+  weighBlocking,
   weighEval,
   weighFinallyExit,
   weighFloatDecimal,
@@ -28,6 +29,7 @@ const blocksLoop = (what: string, how: string): RuffRule => ({
   title: `${what} blocks the event loop`,
   why: 'While this call waits inside an async function, no other task on the loop can run.',
   how,
+  weigh: weighBlocking,
 })
 
 const runsText = (name: string): RuffRule => ({

@@ -62,6 +62,12 @@ export const weighSwallowed: Weigh = ({ handler: { guarded, body } }) =>
     ? {}
     : NIT
 
+/** A script that starts its own loop, and no second task, keeps nothing waiting. */
+export const weighBlocking: Weigh = ({ text }) => ({
+  needsContext:
+    /\basyncio\.run\(/.test(text) && !/\b(gather|create_task|ensure_future|TaskGroup|\w*serve\w*)\(/.test(text),
+})
+
 /** After a handler for every error, there is seldom one left to discard. */
 export const weighFinallyExit: Weigh = ({ scope }) => (/\bexcept( (Base)?Exception\b.*)?:/.test(scope) ? NIT : {})
 
