@@ -87,6 +87,7 @@ const commands = [
     .description('how much the analysers raise on shipped projects, and how much of it is worth raising')
     .argument('<folders...>', 'one for each project')
     .option('--list [n]', 'list the findings, or a random sample of n', numberFrom(1, 100_000))
+    .option('--staged', 'review the files as a change that adds them: run git init and git add in each folder first')
     .option('--labels <file>', 'findings labelled as worth raising or not, in JSON Lines')
     .option('--json', 'print JSON')
     .action(async (folders, flags) =>

@@ -3,6 +3,7 @@ import { countBy, orderBy, sortBy, sumBy } from 'es-toolkit'
 import { z } from 'zod'
 import { CrosscheckError } from '../../shared/errors'
 import { splitLines } from '../../shared/lines'
+import type { ReviewRequestInput } from '../../shared/request'
 import { confirmedFindings } from '../../shared/state'
 import { analyseAlone } from './analysers'
 import { readJsonLines } from './data'
@@ -17,9 +18,12 @@ type Label = z.infer<typeof Label>
 
 const keyOf = ({ project, file, line, rule }: Omit<Label, 'worth'>) => JSON.stringify([project, file, line, rule])
 
-async function measure(folder: string, labels: ReadonlyMap<string, boolean>, signal: AbortSignal) {
+async function measure(folder: string, staged: boolean, labels: ReadonlyMap<string, boolean>, signal: AbortSignal) {
   const project = basename(resolve(folder))
-  const state = await analyseAlone({ input: { kind: 'paths', paths: [resolve(folder)] }, smallDiff: false }, signal)
+  const input: ReviewRequestInput['input'] = staged
+    ? { kind: 'git', cwd: resolve(folder), target: { kind: 'staged' } }
+    : { kind: 'paths', paths: [resolve(folder)] }
+  const state = await analyseAlone({ input, smallDiff: false, systemicCheck: false }, signal)
   const files = state.plan?.files.filter(({ language }) => LANGUAGES_WITH_RULES.includes(language)) ?? []
   if (files.length === 0) throw new CrosscheckError('input', `${folder} holds no code in a language that has rules.`)
   const findings = confirmedFindings(state).map(({ file, lines, rule, tier, title, quote, reports }) => {
@@ -49,6 +53,8 @@ function ratesOf({ project, lines, findings }: Measured) {
 
 interface NoiseFlags {
   readonly labels?: string
+  /** Each folder is a repository with no commit, whose files are all staged. */
+  readonly staged?: boolean
   /** How many findings to list; true for all. */
   readonly list?: number | true
 }
@@ -62,11 +68,15 @@ interface NoiseFlags {
  * - Python: babybuddy/babybuddy fa8bf4cd, motioneye-project/motioneye 505e250f, bookwyrm-social/bookwyrm db40a61c9
  * - TypeScript: stonith404/pingvin-share 4f9a502e, pawelmalak/flame 3e03c25, mifi/lossless-cut e1f43486
  */
-export async function scoreNoise(folders: readonly string[], { labels, list }: NoiseFlags, signal: AbortSignal) {
+export async function scoreNoise(
+  folders: readonly string[],
+  { labels, list, staged = false }: NoiseFlags,
+  signal: AbortSignal,
+) {
   const labelled = labels ? await readJsonLines(labels, Label) : []
   const worth = new Map(labelled.map((label) => [keyOf(label), label.worth]))
   const projects: Measured[] = []
-  for (const folder of folders) projects.push(await measure(folder, worth, signal))
+  for (const folder of folders) projects.push(await measure(folder, staged, worth, signal))
   const findings = projects.flatMap((project) => project.findings)
   // In the order of their digests, so that nobody chooses the sample.
   const sample = sortBy(findings, [(finding) => digestOf(keyOf(finding))]).slice(

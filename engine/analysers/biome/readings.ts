@@ -30,8 +30,9 @@ export function readingsOf({ path, language, whole }: Subject): [Reading, ...Rea
   return [first, other, { ...first, ...AS_FUNCTION }, { ...first, ...AS_CLASS }, ...scripts]
 }
 
-/** Flow, preprocessor lines, and proposals that only Babel compiles. */
-const OTHER_DIALECT = /@(no)?flow\b|^import typeof |^[ \t]*#(if|ifdef|include)\b|\s\|>\s|[\s(=]::\w|^export \w+ from /m
+/** Flow, preprocessor lines, import assertions, and proposals that only Babel compiles. */
+const OTHER_DIALECT =
+  /@(no)?flow\b|^import typeof |^[ \t]*#(if|ifdef|include)\b|\s\|>\s|[\s(=]::\w|^export \w+ from |['"] assert \{/m
 /** JSON Lines saved as .json, and Python's spelling of numbers that JSON lacks. */
 const LOOSE_JSON = /^[{[].*[}\]]\r?\n[{[]|[:,[]\s*-?(NaN|Infinity)\b/
 

@@ -1,7 +1,8 @@
 import { basename, join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { noiseText, scoreNoise } from '../../../bench/eval/noise'
 import { scratchFolder } from '../../support/command'
+import { temporaryRepository } from '../../support/repository'
 
 const { signal } = new AbortController()
 
@@ -19,4 +20,13 @@ test('counts findings, not places or nits, against the lines that rules read', a
 
 test('refuses a folder that no rule reads', async () => {
   await expect(scoreNoise([scratchFolder({ 'b.yaml': 'a: 1\n' })], {}, signal)).rejects.toThrow('no code in a language')
+})
+
+test('as a staged change, a rule that needs context counts too', async () => {
+  const { root, write, git, remove } = temporaryRepository()
+  onTestFinished(remove)
+  write({ 'a.py': 'def run(text):\n    return eval(text)\n' })
+  git('add', '--all')
+  expect((await scoreNoise([root], {}, signal)).total).toMatchObject({ lines: 2, findings: 0 })
+  expect((await scoreNoise([root], { staged: true }, signal)).total).toMatchObject({ lines: 2, blockers: 1 })
 })

@@ -60,6 +60,7 @@ test.each([
   ['a.ts', 'const a = <number>b\nclass A { f(@Inject() b) {} }'],
   ['a.ts', "import { useStore } from 'vuex'\nexport const store = useStore()"],
   ['a.js', '<style>\n.a { color: red; }\n</style>'],
+  ['a.ts', 'import data from "./a.json" assert { type: "json" }'],
   ['a.d.ts', 'export const a: number'],
   ['a.json', '{ // note\n "a": 1, }'],
   ['a.json', '{"a":1}\n{"a":2}\n'],
