@@ -4,6 +4,7 @@ import { type Grammar, LEAF, parseTree } from '../../workspace/syntax-tree'
 import type { AnalyserOutput, Analysis, Defect, RuleMatch, Subject } from '../analysis'
 import { IOS_RULES } from './ios'
 import { IOS_API_RULES } from './ios-apis'
+import { IOS_CYCLE_RULES } from './ios-cycles'
 import { IOS_FORCED_RULES } from './ios-forced'
 import { isKind, spanOf } from './nodes'
 import { PYTHON_RULES } from './python'
@@ -16,7 +17,7 @@ const WEB = [...WEB_RULES, ...WEB_LEAK_RULES]
 
 /** `none` where Ruff or Biome has the better parser. */
 const SUPPORT: Readonly<Record<Grammar, { parser: Analysis['parser']; rules: readonly Rule[] }>> = {
-  swift: { parser: 'weak', rules: [...IOS_FORCED_RULES, ...IOS_RULES, ...IOS_API_RULES] },
+  swift: { parser: 'weak', rules: [...IOS_FORCED_RULES, ...IOS_RULES, ...IOS_CYCLE_RULES, ...IOS_API_RULES] },
   python: { parser: 'none', rules: PYTHON_RULES },
   TypeScript: { parser: 'none', rules: WEB },
   Tsx: { parser: 'none', rules: WEB },

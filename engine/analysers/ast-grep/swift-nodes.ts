@@ -1,5 +1,5 @@
 import type { SgNode } from '@ast-grep/napi'
-import { childOf, isKind, textOf } from './nodes'
+import { allOf, childOf, isKind, textOf } from './nodes'
 
 /** The attributes and modifiers before a declaration, as written. */
 export const modifiersOf = (declaration: SgNode): string => textOf(childOf(declaration, 'modifiers'))
@@ -9,6 +9,8 @@ export const nameOf = (declaration: SgNode): string =>
 
 /** The grammar calls structs, enums, actors and extensions `class_declaration` too. */
 export const isClass = (declaration: SgNode | undefined): boolean => childOf(declaration, 'class') !== undefined
+
+export const classesIn = (root: SgNode): SgNode[] => allOf(root, 'class_declaration').filter(isClass)
 
 export const inheritedBy = (declaration: SgNode): string[] =>
   declaration

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit'
 import { splitLines } from '../../../shared/lines'
 import type { Domain } from '../../../shared/request'
 import type { Span } from '../../workspace/splices'
@@ -37,6 +38,10 @@ export class PythonSite {
 
   /** The innermost function around the match, going by indentation; null at the top level. */
   get function(): { readonly signature: string; readonly body: string } | null {
+    return this.#function()
+  }
+
+  readonly #function = once(() => {
     const above = splitLines(this.text.slice(0, this.#lineStart))
     const below = splitLines(this.text.slice(this.#lineStart))
     let depth = Number.POSITIVE_INFINITY
@@ -51,7 +56,7 @@ export class PythonSite {
     const source = lines.slice(start, end < 0 ? undefined : end).join('')
     const signature = /^.*?\)\s*(->[^:]+)?:/s.exec(source)?.[0] ?? ''
     return { signature, body: source.slice(signature.length) }
-  }
+  })
 
   /** For a match at an `except`: the code that it guards, and its own body with any comment on its line. */
   get handler(): { readonly guarded: string; readonly body: string } {

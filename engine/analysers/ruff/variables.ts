@@ -1,9 +1,12 @@
-import { uniq } from 'es-toolkit'
+import { memoize, uniq } from 'es-toolkit'
 import escapeRegExp from 'escape-string-regexp'
+import QuickLRU from 'quick-lru'
 
-const MOST_HOPS = 3
+/** How many variables back a value is followed, and over how many statements. */
+const [MOST_HOPS, LOOK_BACK] = [3, 100]
 export const STRING = /[a-z]{0,2}(?:"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')/gi
 const STRING_OR_COMMENT = new RegExp(`${STRING.source}|#.*`, 'gi')
+const SHAPES_LINES = new RegExp(`${STRING.source}|\\\\\\r?\\n|[()[\\]{}\\n]`, 'gi')
 const VARIABLE = /(?<![\w.])(?!self\b)[a-z_]\w*\b(?![(=])/gi
 
 /** By `=`, `+=`, `for`, `as` or `:=`. */
@@ -33,26 +36,30 @@ function statementsOf(text: string): string[] {
   const code = codeOf(text)
   const statements = []
   let [from, depth] = [0, 0]
-  for (const { 0: part, index } of `${code}\n`.matchAll(
-    new RegExp(`${STRING.source}|\\\\\\r?\\n|[()[\\]{}\\n]`, 'gi'),
-  )) {
+  for (const { 0: part, index } of `${code}\n`.matchAll(SHAPES_LINES)) {
     if ('([{'.includes(part)) depth++
     else if (')]}'.includes(part)) depth--
     else if (part === '\n' && depth <= 0) {
       statements.push(code.slice(from, index).trim())
-      ;[from, depth] = [index, 0]
+      from = index
+      depth = 0
     }
   }
   return statements
 }
 
-/** The statement that holds `line`, and those of `scope` that its variables come from. */
+/** A script's matches all have the whole of it as their scope. */
+const statementsIn = memoize(statementsOf, { cache: new QuickLRU<string, string[]>({ maxSize: 1 }) })
+
+/** The statement that holds `line`, and those before it in `scope` that its variables come from. */
 export function originsOf(line: string, scope: string): string {
-  const [all, own] = [statementsOf(scope), codeOf(line).trim()]
-  const origins = new Set([all.find((statement) => statement.includes(own)) ?? own])
+  const [all, own] = [statementsIn(scope), codeOf(line).trim()]
+  const at = all.findIndex((statement) => statement.includes(own))
+  const earlier = all.slice(Math.max(0, at - LOOK_BACK), Math.max(0, at))
+  const origins = new Set([all[at] ?? own])
   for (let hop = 0; hop < MOST_HOPS; hop++) {
     const names = uniq(withoutWords([...origins].join('\n')).match(VARIABLE) ?? [])
-    for (const statement of all) if (names.some((name) => feeds(statement, name))) origins.add(statement)
+    for (const statement of earlier) if (names.some((name) => feeds(statement, name))) origins.add(statement)
   }
   return [...origins].join('\n')
 }
