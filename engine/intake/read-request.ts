@@ -68,12 +68,16 @@ export async function readRequest(request: ReviewRequest, signal?: AbortSignal):
   const { skipped, ...project } = await readProject(root ?? null, paths, request, prefix, team.rules, committed)
   project.rules.push(...team.instructionsFor(files.map(({ path }) => path)))
   if (masked.some(Boolean)) project.facts.push(MASKED)
+  // Models and reports are shown these too.
+  const hide = (text: string) => reader.run('withoutSecrets', text, signal)
+  for (const rule of project.rules) rule.text = await hide(rule.text)
+  for (const reviewer of project.reviewers) reviewer.brief = await hide(reviewer.brief)
   return {
-    title: intake.title,
+    title: await hide(intake.title),
     mode: request.mode ?? intake.mode,
     files: await withTargets(project.root, files, prefix),
     skipped: uniqBy([...skipped, ...intake.skipped], ({ path, unread }) => `${unread} ${path}`),
-    claim: intake.claim?.trim().slice(0, LONGEST_CLAIM) || undefined,
+    claim: (await hide(intake.claim?.trim() ?? '')).slice(0, LONGEST_CLAIM) || undefined,
     ...(intake.base && { base: intake.base }),
     ...(caveat && { caveats: [caveat] }),
     project: { ...project, ...team.settings, ...(intake.revision && { revision: intake.revision }) },

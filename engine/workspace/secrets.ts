@@ -1,7 +1,7 @@
 import { lintSource } from '@secretlint/core'
 import { secretLintProfiler } from '@secretlint/profiler'
 import { creator } from '@secretlint/secretlint-rule-preset-recommend'
-import { noop, uniqBy, words } from 'es-toolkit'
+import { noop, uniqBy } from 'es-toolkit'
 import type { Span } from './splices'
 
 interface FoundSecret extends Span {
@@ -18,6 +18,7 @@ const SHORTEST_SECRET = 8
 /** The library knows only long keys, which leaves out Ed25519. A key may be cut off, or stand in a string. */
 const PRIVATE_KEY =
   /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:\s+\w+: .*){0,5}(?:(?!-----)[^{}$()]){0,200}?[\w+/]{40}(?:(?!-----)[^{}$()]){0,20000}/g
+const OWN_FORMS = { 'private key': PRIVATE_KEY, 'stripe key': /\b[sr]k_live_(?!\w*x{4})[A-Za-z\d]{24,}/g }
 /** Addresses in documents, tests and development settings. */
 const MADE_UP_LOGIN =
   /@(?:localhost|127\.0\.0\.1|(?:[\w-]+\.)*(?:example(?:\.\w+)?|test|local|invalid)|[\w-]+)(?![\w.-])|:(?:pass(?:word)?|pwd|secret|[$#%]?[{(<][^@/]*|\$\w+|%[sv]|%\w+%|\*+)@/i
@@ -41,7 +42,7 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
   const distinct = uniqBy(messages, ({ data }) => JSON.stringify(data))
   const known = distinct.flatMap(({ messageId, data = {} }) => {
     if (messageId === 'PrivateKey') return []
-    const kind = words(messageId).join(' ').toLowerCase()
+    const kind = messageId.replace(/_|(?<=[A-Za-z])(?=[A-Z][a-z])/g, ' ').toLowerCase()
     // A message's own range can miss a part of the secret that it names.
     return Object.values(data)
       .filter((value) => typeof value === 'string')
@@ -49,7 +50,10 @@ export async function findSecrets(text: string): Promise<FoundSecret[]> {
       .filter((value) => !/x{4}|0{8}|example/i.test(value))
       .flatMap((value) => occurrencesOf(value, text).map((span) => ({ ...span, kind })))
   })
-  return [...spansOf(PRIVATE_KEY, text).map((span) => ({ ...span, kind: 'private key' })), ...known]
+  const own = Object.entries(OWN_FORMS).flatMap(([kind, form]) =>
+    spansOf(form, text).map((span) => ({ ...span, kind })),
+  )
+  return [...own, ...known]
 }
 
 /** Every line and column stays where it is, and so do quotes and escapes, so that the code still parses. */

@@ -43,6 +43,7 @@ test.each([
     1,
   ],
   ['url.py', `URL = 'postgres://shop:${'Xk9%40vT2qLm'}@db.shop.dev/orders'\n`, 'vT2qLm', 1],
+  ['pay.py', `KEY = "${['sk', 'live', TOKEN.slice(4, 28)].join('_')}"\n`, TOKEN.slice(4, 28), 1],
   ['client.py', `import os\n\nTOKEN = "${TOKEN}"\n`, TOKEN, 3],
   ['db.js', `export const url = 'postgres://shop:${PASSWORD}@db.shop.dev/orders'\n`, PASSWORD, 1],
 ])('a secret staged in %s is a blocker that no model or report sees', async (path, text, secret, line) => {
@@ -121,5 +122,19 @@ test('a secret in a file beside the change reaches no model through a look-up, r
   expect(shared).toContain('login("xxx_xxxx')
   expect(ask.split('login("xxx_xxxx')).toHaveLength(wishes.length + 1)
   expect(result.patch).toBe('')
+  expect(JSON.stringify([model.calls, state, result])).not.toContain(TOKEN)
+})
+
+test('a secret in the rules, a reviewer or a commit message reaches no model or report', async () => {
+  const { root, commit } = repository({
+    'AGENTS.md': `Keep money in cents. Log in with ${TOKEN}.\n`,
+    '.crosscheck/reviewers/money.md': `Check the sums, with ${TOKEN}.\n`,
+  })
+  commit({ 'a.py': 'x = 1\n' }, `Add a, tried with ${TOKEN}`)
+  const model = scriptedModel()
+  const input = { kind: 'git', cwd: root, target: { kind: 'commit', rev: 'HEAD' } }
+  const { state, result } = await reviewWith(model, { input, agents: ['compliance', 'money'] })
+  for (const words of ['Log in with', 'Check the sums, with', 'tried with'])
+    expect(JSON.stringify(model.calls)).toContain(`${words} xxx_xxxx`)
   expect(JSON.stringify([model.calls, state, result])).not.toContain(TOKEN)
 })
