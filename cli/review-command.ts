@@ -33,7 +33,7 @@ export const reviewCommand = commandWithReviewOptions().action(async (paths, fla
     try {
       const state = await review.finish(reviewProgress(status), signal)
       report(state, flags)
-      if (flags.format === 'text' && confirmedFindings(state).length > 0)
+      if (flags.format === 'text' && state.model && confirmedFindings(state).length > 0)
         remark(`To ask about a finding: crosscheck ask ${shortId(state.id)} NUMBER "why?"`)
       if (flags.write) await writeEdits(state, review)
       else if (flags.format === 'text' && canWrite(state)) {

@@ -14,7 +14,9 @@ const MOST_REMEMBERED = 1000
 export function analysing(analysers: Analysers, signal = new AbortController().signal): Analyse {
   const known = new QuickLRU<string, Promise<Analysis>>({ maxSize: MOST_REMEMBERED })
   return async (file, text) => {
-    const { path, language, domain, whole, targets } = file
+    const { path, language, domain, targets } = file
+    // A diff shows all of a file that it adds, though a mask may keep that from parsing.
+    const whole = file.whole || (file.status === 'added' && !file.secrets)
     const key = createHash('sha256').update(`${path}\0${text}`).digest('base64')
     const analysis =
       known.get(key) ??

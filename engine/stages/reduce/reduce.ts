@@ -55,7 +55,7 @@ export function nitAside({ request, plan }: ReviewState): Aside | undefined {
   const keepsNits = request?.smallDiff ?? changedLineCount(plan?.files ?? []) < SMALL_CHANGE_LINES
   return keepsNits
     ? undefined
-    : { kind: 'nit', reason: `Nits are set aside in a change of ${SMALL_CHANGE_LINES} lines or more.` }
+    : { kind: 'nit', reason: `Nits are set aside when ${SMALL_CHANGE_LINES} lines or more are under review.` }
 }
 
 /** The first of a group leads it. The order does not depend on which reviewer finished first. */

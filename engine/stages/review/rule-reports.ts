@@ -8,6 +8,8 @@ import { type Draft, submittedLines } from '../../workspace/draft'
 import { quoteAt } from '../../workspace/locate'
 import type { Run } from '../run'
 
+const LOWERED = 'Whether it does harm here depends on other code, so it is only a nit unless a change touches it.'
+
 /** Reports what the rules find in the code as submitted. The gates keep later versions from adding to it. */
 export async function runAnalysers({ plan, journal, analyse }: Run): Promise<void> {
   let reported = 0
@@ -28,7 +30,8 @@ export async function runAnalysers({ plan, journal, analyse }: Run): Promise<voi
       const place = { file: file.path, lines, quote: quoteAt(file.text, match.span, offsets) }
       // Only the report is lowered: the gates still refuse an edit that adds such a match.
       const tier = isInProject ? tierInProject(match) : match.tier
-      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, { ...match, tier }, place) })
+      const why = tier === match.tier ? match.why : `${match.why} ${LOWERED}`
+      journal.emit({ type: 'found', report: ruleReport(`1-rule-${reported}`, { ...match, tier, why }, place) })
     }
   }
 }

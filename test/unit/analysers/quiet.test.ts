@@ -182,12 +182,14 @@ test('a rule that needs context keeps its tier in a paste and a loose file, and 
   const cwd = scratchFolder({ 'a.py': input })
   const reportOf = async (path) =>
     (await crosscheck(['review', path, '--model', 'none', '--format', 'json'], { cwd, input })).stdout
-  const tiers = (await Promise.all(['-', 'a.py', '.'].map(reportOf))).map((json) =>
+  const reports = await Promise.all(['-', 'a.py', '.'].map(reportOf))
+  const tiers = reports.map((json) =>
     JSON.parse(json)
       .findings.map(({ tier }) => tier)
       .join(),
   )
   expect(tiers).toEqual(['BLOCKER', 'BLOCKER', 'NIT'])
+  expect(reports.map((json) => json.includes('only a nit unless a change touches it'))).toEqual([false, false, true])
 })
 
 test('a clean-up may be assigned after the effect has returned', async () => {
@@ -223,4 +225,11 @@ test('on a line that a change adds, such a rule keeps its tier', async () => {
   write({ 'find.py': 'def find(db, name):\n    return db.execute(f"SELECT * FROM users WHERE name = {name}")\n' })
   const { status } = await crosscheck(['review', '--local', '--model', 'none', '--fail-on', 'blocker'], { cwd: root })
   expect(status).toBe(1)
+})
+
+test('a file that a pasted diff adds is whole, so a name that it lacks is found', async () => {
+  const input = '--- /dev/null\n+++ b/a.py\n@@ -0,0 +1,2 @@\n+import os\n+print(json.dumps(os.name))\n'
+  const { stdout, stderr } = await crosscheck(['review', '-', '--model', 'none'], { cwd: scratchFolder(), input })
+  expect(stdout).toContain('BLOCKER `json` is not defined')
+  expect(stderr).not.toContain('To ask about')
 })
