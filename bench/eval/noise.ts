@@ -63,10 +63,17 @@ interface NoiseFlags {
  * What a review of each folder with no model raises. Nits do not count: a review of that size sets them aside.
  *
  * The figures in docs/quality.md are from the Python, JavaScript, TypeScript and Swift files, tests included, and the
- * Xcode settings of these projects. A doubtful finding is labelled as not worth raising.
- * - Swift: mssun/passforios 53ae642, kiwix/kiwix-apple 973f26d2, MonitorControl/MonitorControl f16d90f
- * - Python: babybuddy/babybuddy fa8bf4cd, motioneye-project/motioneye 505e250f, bookwyrm-social/bookwyrm db40a61c9
- * - TypeScript: stonith404/pingvin-share 4f9a502e, pawelmalak/flame 3e03c25, mifi/lossless-cut e1f43486
+ * Xcode settings of these projects, each in a folder that is named after its repository.
+ * - Swift: milanvarady/Applite@9f7897c, alienator88/Pearcleaner@7724df7, ejbills/DockDoor@f80d0576,
+ *   tisfeng/Easydict@db250b32, TortugaPower/BookPlayer@be365147, coteditor/CotEditor@611b0ce5c,
+ *   weiran/Hackers@ffea336a
+ * - Python: LibreTranslate/LibreTranslate@39429cb, MobSF/Mobile-Security-Framework-MobSF@62563ca4,
+ *   OctoPrint/OctoPrint@744c83596, simonw/datasette@481df7ff, LibrePhotos/librephotos@e675a0d,
+ *   getredash/redash@ca79fe988, music-assistant/server@a80940c9
+ * - TypeScript: Mintplex-Labs/anything-llm@72aabbd15, baptisteArno/typebot.io@830ba7139,
+ *   AmruthPillai/Reactive-Resume@91c8624d, upscayl/upscayl@a00d55f, nukeop/nuclear@d030cc10d,
+ *   stackblitz-labs/bolt.diy@2e254ac1, AykutSarac/jsoncrack.com@3c9af69e,
+ *   Heroic-Games-Launcher/HeroicGamesLauncher@37a9bef67
  */
 export async function scoreNoise(
   folders: readonly string[],
