@@ -37,7 +37,7 @@ export class PythonSite {
   }
 
   /** The innermost function around the match, going by indentation; null at the top level. */
-  get function(): { readonly signature: string; readonly body: string } | null {
+  get function(): { readonly signature: string; readonly body: string; readonly from: number } | null {
     return this.#function()
   }
 
@@ -55,7 +55,7 @@ export class PythonSite {
     const end = lines.findIndex((line, at) => at > above.length && startsStatement(line) && indentOf(line) <= depth)
     const source = lines.slice(start, end < 0 ? undefined : end).join('')
     const signature = /^.*?\)\s*(->[^:]+)?:/s.exec(source)?.[0] ?? ''
-    return { signature, body: source.slice(signature.length) }
+    return { signature, body: source.slice(signature.length), from: lines.slice(0, start).join('').length }
   })
 
   /** For a match at an `except`: the code that it guards, and its own body with any comment on its line. */
@@ -78,7 +78,7 @@ export class PythonSite {
 
   /** The match's statement, and those of its scope that its variables come from. Comments are left out. */
   get origins(): string {
-    return originsOf(this.text.slice(this.#lineStart).split('\n', 1)[0] ?? '', this.scope)
+    return originsOf(this.text, this.span.from, this.function?.from ?? 0)
   }
 }
 

@@ -23,24 +23,28 @@ const feeds = (statement: string, name: string) =>
   statement.includes(name) &&
   (uses(statement, name, BINDS_NAME) || uses(statement, name, /^NAME\.(append|extend|update)\(/))
 
-const codeOf = (text: string) => text.replace(STRING_OR_COMMENT, (part) => (part.startsWith('#') ? '' : part))
-
 /** Of each string, only the fields of an f-string are left. */
 export const withoutWords = (code: string): string =>
   code.replace(STRING, (literal) =>
     /^r?f/i.test(literal) ? ` ${literal.match(/\{[^{}]+\}/g)?.join(' ') ?? ''} ` : '""',
   )
 
+interface Statement {
+  /** Without comments. */
+  readonly code: string
+  readonly end: number
+}
+
 /** A line goes on while a bracket or a long string is open, or after a backslash. */
-function statementsOf(text: string): string[] {
-  const code = codeOf(text)
+function statementsOf(text: string): Statement[] {
+  const code = text.replace(STRING_OR_COMMENT, (part) => (part.startsWith('#') ? ' '.repeat(part.length) : part))
   const statements = []
   let [from, depth] = [0, 0]
   for (const { 0: part, index } of `${code}\n`.matchAll(SHAPES_LINES)) {
     if ('([{'.includes(part)) depth++
     else if (')]}'.includes(part)) depth--
     else if (part === '\n' && depth <= 0) {
-      statements.push(code.slice(from, index).trim())
+      statements.push({ code: code.slice(from, index).trim(), end: index })
       from = index
       depth = 0
     }
@@ -48,15 +52,15 @@ function statementsOf(text: string): string[] {
   return statements
 }
 
-/** A script's matches all have the whole of it as their scope. */
-const statementsIn = memoize(statementsOf, { cache: new QuickLRU<string, string[]>({ maxSize: 1 }) })
+/** A file's matches are weighed one after another. */
+const statementsIn = memoize(statementsOf, { cache: new QuickLRU<string, Statement[]>({ maxSize: 1 }) })
 
-/** The statement that holds `line`, and those before it in `scope` that its variables come from. */
-export function originsOf(line: string, scope: string): string {
-  const [all, own] = [statementsIn(scope), codeOf(line).trim()]
-  const at = all.findIndex((statement) => statement.includes(own))
-  const earlier = all.slice(Math.max(0, at - LOOK_BACK), Math.max(0, at))
-  const origins = new Set([all[at] ?? own])
+/** The statement at an offset, and those between `scopeStart` and it that its variables come from. */
+export function originsOf(text: string, offset: number, scopeStart: number): string {
+  const all = statementsIn(text)
+  const at = all.findLastIndex(({ end }) => end <= offset) + 1
+  const earlier = all.slice(Math.max(0, at - LOOK_BACK), at).flatMap(({ code, end }) => (end > scopeStart ? code : []))
+  const origins = new Set([all[at]?.code ?? ''])
   for (let hop = 0; hop < MOST_HOPS; hop++) {
     const names = uniq(withoutWords([...origins].join('\n')).match(VARIABLE) ?? [])
     for (const statement of earlier) if (names.some((name) => feeds(statement, name))) origins.add(statement)

@@ -165,6 +165,8 @@ test.each([
   ['import os, shlex\ndef f(req):\n  os.system("ls " + shlex.quote(req.name))', 'NIT'],
   ['import time\nasync def f():\n  time.sleep(1)', 'SUGGESTION'],
   ['import asyncio, time\nasync def f():\n  time.sleep(1)\nasyncio.run(f())', 'NIT'],
+  ['import os\ndef f(req, a):\n  os.system(a)\n  a = req.body\n  os.system(a)', 'NIT,BLOCKER'],
+  ['import os\ndef g(req):\n  a = req.body\ndef f(a):\n  os.system(a)', 'NIT'],
   ['eval(input())', 'BLOCKER'],
   ['def f(text):\n  code = compile(text, "", "eval")\n  return eval(code, {})', 'NIT'],
   ['def f(request):\n  code = compile(request.body, "", "eval")\n  return eval(code, {})', 'BLOCKER'],
