@@ -1,5 +1,5 @@
 import { constants } from 'node:fs'
-import { lstat, open } from 'node:fs/promises'
+import { lstat, open, readdir } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { MAX_FILE_BYTES } from '../shared/limits'
 import { decodeText } from './text-encoding'
@@ -16,6 +16,12 @@ export async function pathInside(root: string, path: string): Promise<string | n
     if (!stats || stats.isSymbolicLink()) return null
   }
   return place
+}
+
+/** Sorted. None for a folder that is missing, outside the root or behind a link. */
+export async function namesInside(root: string, folder: string): Promise<string[]> {
+  const place = await pathInside(root, folder)
+  return place ? (await readdir(place).catch((): string[] => [])).sort() : []
 }
 
 /** Null for anything outside the root, behind a link, not a regular file, too large or not text. */

@@ -1,7 +1,7 @@
-import { readdir, realpath, stat } from 'node:fs/promises'
+import { realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, posix, relative } from 'node:path'
 import { uniq } from 'es-toolkit'
-import { pathInside } from '../../platform/confine'
+import { namesInside, pathInside } from '../../platform/confine'
 import type { Git } from '../../platform/git/git'
 import { listTree } from '../../platform/git/repository'
 import { Unreadable } from '../../shared/errors'
@@ -23,10 +23,7 @@ const isMarkdown = (path: string) => /\.md$/i.test(path)
 const unread = (problem: string) => ({ reason: `it tells reviewers what to look for, and ${problem}`, unread: true })
 
 export const briefsOnDisk = (root: string): Briefs => ({
-  async namesIn(folder) {
-    const place = await pathInside(root, folder)
-    return place ? readdir(place).catch(() => []) : []
-  },
+  namesIn: (folder) => namesInside(root, folder),
   async read(path) {
     const target = await realpath(join(root, path)).catch(() => null)
     if (!target || !(await stat(target)).isFile()) return ''

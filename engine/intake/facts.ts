@@ -1,8 +1,7 @@
-import { readdir } from 'node:fs/promises'
 import { posix } from 'node:path'
 import { memoize, uniq } from 'es-toolkit'
 import { z } from 'zod'
-import { pathInside, readInside } from '../../platform/confine'
+import { namesInside, readInside } from '../../platform/confine'
 import type { SourceFile } from '../../shared/source'
 
 /** The project file of a large app runs to several megabytes. */
@@ -76,14 +75,9 @@ interface Fact {
   readonly sentence: string
 }
 
-async function namesIn(root: string, folder: string): Promise<string[]> {
-  const place = await pathInside(root, folder)
-  return place ? (await readdir(place).catch((): string[] => [])).sort() : []
-}
-
 /** The folder's own facts, by subject. */
 async function factsIn(root: string, folder: string): Promise<Map<string, Fact>> {
-  const names = await namesIn(root, folder)
+  const names = await namesInside(root, folder)
   const xcode = names.find((name) => name.endsWith('.xcodeproj') && name !== 'Pods.xcodeproj')
   const facts = new Map<string, Fact>()
   for (const [subject, sources] of Object.entries(FACTS)) {
@@ -115,7 +109,7 @@ export async function readFacts(root: string, chains: readonly (readonly string[
 export function targetsReader(root: string): (chain: readonly string[]) => Promise<SourceFile['targets']> {
   const read = memoize((folder: string) => factsIn(root, folder))
   const isProject = memoize(async (folder: string) =>
-    (await namesIn(root, folder)).some((name) => APPLE_PROJECT.test(name)),
+    (await namesInside(root, folder)).some((name) => APPLE_PROJECT.test(name)),
   )
   return async (chain) => {
     for (const folder of chain.toReversed()) {

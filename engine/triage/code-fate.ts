@@ -29,7 +29,3 @@ export function followCode(
   const isAsItWas = isEqual([around?.above, around?.below], [spot.setting.above, spot.setting.below])
   return { code: isAsItWas ? 'untouched' : 'nearby', lines: found }
 }
-
-/** Whether the finding's own lines were rewritten or removed. Moving them, or a change of spacing, is neither. */
-export const hasCodeChanged = (...args: Parameters<typeof followCode>): boolean =>
-  followCode(...args).code === 'changed'

@@ -1,6 +1,7 @@
 import { upperFirst } from 'es-toolkit'
 import { Pause, Pencil, Play, Square } from 'lucide-react'
 import { useMemo } from 'react'
+import { titleOf } from '../../shared/history'
 import { effortOf } from '../../shared/source'
 import type { ReviewState } from '../../shared/state'
 import { count } from '../../shared/words'
@@ -10,7 +11,7 @@ import { reviewAgain } from '../compose/again'
 import { ExportMenu } from '../triage/ExportMenu'
 import { KeyHelp } from '../triage/KeyHelp'
 import { Button } from '../ui/Button'
-import { DOMAIN_NAMES, describeSize, titleOf } from './wording'
+import { DOMAIN_NAMES, describeSize } from './wording'
 
 function PauseButton({ review: { id, pausedAt } }: { review: ReviewState }) {
   const isPaused = pausedAt !== null

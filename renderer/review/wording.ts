@@ -99,8 +99,6 @@ export function whyNoFindings(review: ReviewState): string {
 const subjectOf = ({ plan }: ReviewState): 'code' | 'text' =>
   plan?.files.every(({ kind }) => kind === 'prose') ? 'text' : 'code'
 
-export { titleOf } from '../../shared/history'
-
 export const describeSize = (text: string): string => count(text.replace(/\n$/, '').split('\n').length, 'line')
 
 export function describeDuration(milliseconds: number): string {

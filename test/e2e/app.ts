@@ -126,3 +126,12 @@ export async function inspect(window: Page, name: string) {
       .toEqual([])
   }
 }
+
+/** The app once more on the same data folder, after a test has quit or killed the first. The test closes it. */
+export function launchAgain(home, info) {
+  const { OPENCLAW_LLM_ENDPOINT, ...env } = process.env
+  return _electron.launch({
+    args: ['.', `--user-data-dir=${info.outputPath('second-profile')}`],
+    env: { ...env, CROSSCHECK_HOME: home },
+  })
+}

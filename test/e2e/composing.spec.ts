@@ -1,7 +1,7 @@
 import { cpSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { _electron, expect } from '@playwright/test'
-import { button, drop, editor, enabledInMenu, inspect, menu, paste, region, test } from './app'
+import { expect } from '@playwright/test'
+import { button, drop, editor, enabledInMenu, inspect, launchAgain, menu, paste, region, test } from './app'
 
 const CODE = 'def total(prices):\n    return sum(prices[1:])\n'
 const SLOW = { timeout: 60_000 }
@@ -44,11 +44,7 @@ test('a draft outlives a reload, a drop and a restart; drops add, and a file can
   await task(window).fill('Typed just before the quit')
   await app.close()
 
-  const { OPENCLAW_LLM_ENDPOINT, ...env } = process.env
-  const again = await _electron.launch({
-    args: ['.', `--user-data-dir=${info.outputPath('second-profile')}`],
-    env: { ...env, CROSSCHECK_HOME: home },
-  })
+  const again = await launchAgain(home, info)
   try {
     const window = await again.firstWindow()
     await expect(region(window, 'Before the review')).toContainText('2 files', SLOW)

@@ -1,12 +1,12 @@
 import { once } from 'node:events'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { _electron, expect } from '@playwright/test'
+import { expect } from '@playwright/test'
 import { baseUrlOf } from '../../models/endpoint/address'
 import { passingTheCheck } from '../support/fit-script'
 import { scriptedEndpoint } from '../support/scripted-endpoint'
 import { problem, report, vote } from '../support/scripted-model'
-import { button, editor, inspect, menu, paste, region, test } from './app'
+import { button, editor, inspect, launchAgain, menu, paste, region, test } from './app'
 
 const KEY = 'key-for-the-history-test'
 const CODE = 'def total(prices):\n    return prices[0] - prices[1]\n'
@@ -94,11 +94,7 @@ test('a review that a crash cut off resumes without repeating finished calls', a
   await app.evaluate(() => void setTimeout(() => process.kill(process.pid, 'SIGKILL')))
   await exit
 
-  const { OPENCLAW_LLM_ENDPOINT, ...env } = process.env
-  const again = await _electron.launch({
-    args: ['.', `--user-data-dir=${info.outputPath('second-profile')}`],
-    env: { ...env, CROSSCHECK_HOME: home },
-  })
+  const again = await launchAgain(home, info)
   try {
     const window = await again.firstWindow()
     await expect(item(window, 'total.py')).toContainText('Interrupted')

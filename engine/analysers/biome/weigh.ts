@@ -21,6 +21,8 @@ const FUNCTIONS = ['arrow_function', 'function_expression', 'function_declaratio
 const IMPORTS_REACT = /['"]p?react\b/
 const REACT_HOOK = /\buse(State|Effect|Context|Memo|Callback)\b/
 const IMPORTS_RIVAL = /['"](@?vue|@?nuxt|#app|#imports|svelte|solid-js)/
+const FORM_FIELD = /<\w*(input|textarea|select|field)\b/i
+const SPREADS_PROPS = /\{\s*\.\.\./
 const SANITISER = /sanitiz|sanitis|purify|escapeHtml|\bxss\(/i
 
 export const weighRawHtml: Weigh = ({ text, code, around }) => {
@@ -81,7 +83,7 @@ export const weighHookOrder: Weigh = ({ text, messages, around }) => {
 }
 
 export const weighListKey: Weigh = ({ code, around }) => {
-  if (/\{\s*\.\.\./.test(code)) return { certain: false }
+  if (SPREADS_PROPS.test(code)) return { certain: false }
   const holder = around(...ELEMENTS)
     ?.ancestors()
     .find((node) => !isKind(node, 'parenthesized_expression', 'ternary_expression', 'binary_expression'))
@@ -94,7 +96,7 @@ export const weighListKey: Weigh = ({ code, around }) => {
   )
     return NIT
   // A field has state and focus to lose. Whether a component has is in another file.
-  const advice = /<\w*(input|textarea|select|field)\b/i.test(textOf(around(...ELEMENTS))) ? IN_SIGHT : {}
+  const advice = FORM_FIELD.test(textOf(around(...ELEMENTS))) ? IN_SIGHT : {}
   if (!holder || !isKind(holder, 'variable_declarator')) return advice
   // A part that is built first and placed inside the item needs no key of its own.
   const name = escapeRegExp(textOf(fieldOf(holder, 'name')))
@@ -104,13 +106,13 @@ export const weighListKey: Weigh = ({ code, around }) => {
 export const weighNestedComponent: Weigh = ({ around }) => {
   const definition = around('variable_declarator', 'pair', ...FUNCTIONS)
   if (!definition || allOf(definition, ...ELEMENTS).length === 0) return null
-  const hasStateToLose = /\buse(State|Reducer|Ref|Effect)\b|\bchildren\b|<\w*(input|textarea|select|field)\b/i
+  const hasStateToLose = /\buse(State|Reducer|Ref|Effect)\b|\bchildren\b/i
   // A library's slot, as in `components={{ Cell }}`, is given the library's own markup as children.
   const own =
     isKind(definition, 'pair') || isKind(definition.parent(), 'pair')
       ? definition.text().replaceAll('children', '')
       : definition.text()
-  return hasStateToLose.test(own) ? {} : NIT
+  return hasStateToLose.test(own) || FORM_FIELD.test(own) ? {} : NIT
 }
 
 const ONLY_STOPS_THE_CLICK = /onClick=\{\(?\w+\)?\s*=>\s*\{?\s*\w+\.(stopPropagation|preventDefault)\(\);?\s*\}?\}/
@@ -120,7 +122,7 @@ const NEEDS_NO_KEY =
 
 /** Dragged, zoomed or handed on: a surface or a building block, whose keys are handled by the code around it. */
 const IS_NO_CONTROL =
-  /\s(ref|draggable|onDoubleClick|onWheel|onPointerDown|onMouseDown)\b|\{\s*\.\.\.|onClick=\{(\(\w*\) => )?[\w.]*\bonClick\b/
+  /\s(ref|draggable|onDoubleClick|onWheel|onPointerDown|onMouseDown)\b|onClick=\{(\(\w*\) => )?[\w.]*\bonClick\b/
 /** Escape, or a timer, mostly does the same. */
 const CLOSES = /onClick=\{[^}]*(close|dismiss)/i
 const HANDLES_KEYS = /onKey(Down|Up)|['"]key(down|up)['"]|use(Hotkeys|Key\w*)\(/
@@ -131,7 +133,7 @@ export const weighClick: Weigh = ({ text, code, around }) => {
   // A backdrop, a wrapper or click-to-copy repeats what is on offer anyway, and a list handles its items' keys.
   const hasOtherWay =
     /^<[^>]*\basChild\b/.test(textOf(element?.parent())) ||
-    [NEEDS_NO_KEY, IS_NO_CONTROL, CLOSES].some((sign) => sign.test(code)) ||
+    [NEEDS_NO_KEY, IS_NO_CONTROL, SPREADS_PROPS, CLOSES].some((sign) => sign.test(code)) ||
     /<(\w*(Button|Picker|Select|Switch)|button|input|a|Link|Checkbox)\b/.test(textOf(element))
   if (hasOtherWay) return NIT
   // With nothing to read or see in it, it is a marker or a margin, and the real control is elsewhere.
@@ -143,7 +145,7 @@ export const weighClick: Weigh = ({ text, code, around }) => {
 
 export const weighAltText: Weigh = ({ code, around }) => {
   // A screen reader falls back on the title, and spread props may hold an `alt`.
-  if (/\stitle=|\{\s*\.\.\./.test(code)) return NIT
+  if (/\stitle=/.test(code) || SPREADS_PROPS.test(code)) return NIT
   // Alone in a link or a button, it is the control's only name. Elsewhere the text beside it may say the same.
   const holder = around(...ELEMENTS)?.parent()
   const isAlone =

@@ -23,11 +23,13 @@ const feeds = (statement: string, name: string) =>
   statement.includes(name) &&
   (uses(statement, name, BINDS_NAME) || uses(statement, name, /^NAME\.(append|extend|update)\(/))
 
+/** The expressions in an f-string. Any other literal has none. */
+export const fieldsOf = (literal: string): string[] =>
+  /^r?f/i.test(literal) ? Array.from(literal.matchAll(/\{([^{}]+)\}/g), ([, field = '']) => field) : []
+
 /** Of each string, only the fields of an f-string are left. */
 export const withoutWords = (code: string): string =>
-  code.replace(STRING, (literal) =>
-    /^r?f/i.test(literal) ? ` ${literal.match(/\{[^{}]+\}/g)?.join(' ') ?? ''} ` : '""',
-  )
+  code.replace(STRING, (literal) => `{${fieldsOf(literal).join('} {')}}`)
 
 interface Statement {
   /** Without comments. */

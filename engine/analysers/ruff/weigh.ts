@@ -1,6 +1,6 @@
 import { IN_SIGHT, NIT, type Rule } from '../rule'
 import type { PythonSite } from './site'
-import { BINDS_NAME, STRING, uses, withoutWords } from './variables'
+import { BINDS_NAME, fieldsOf, STRING, uses, withoutWords } from './variables'
 
 type Weigh = NonNullable<Rule<PythonSite>['weigh']>
 
@@ -12,7 +12,7 @@ const REBOUND = /^[ \t]*NAME\s*(:[^=\n]+)?=(?!=)/m
 
 /** Not `argv`: whoever gives the arguments can run what they like already. */
 const OUTSIDE_DATA = /\b(requests?|req|httpx|urlopen|input|recv\w*|cookies?|upload\w*|b64decode)\b/i
-const takesOutsideData = ({ origins }: PythonSite) => OUTSIDE_DATA.test(withoutWords(origins))
+const takesOutsideData = ({ origins }: Pick<PythonSite, 'origins'>) => OUTSIDE_DATA.test(withoutWords(origins))
 
 export const weighMutableDefault: Weigh = (site) => {
   const name = /(\w+)\s*(:[^=]*)?=\s*$/.exec(
@@ -105,9 +105,7 @@ export const weighFloatDecimal: Weigh = ({ code, domain }) =>
 
 /** The expressions that an f-string, `%`, `format` or `+` puts into a query. */
 function interpolated(code: string): string[] {
-  const fields = [...code.matchAll(STRING)]
-    .filter(([literal]) => /^r?f/i.test(literal))
-    .flatMap(([literal]) => [...literal.matchAll(/\{([^{}]+)\}/g)].map(([, field = '']) => field))
+  const fields = [...code.matchAll(STRING)].flatMap(([literal]) => fieldsOf(literal))
   const operands = code.replace(STRING, ' ').replace(/\.format\b|\b\w+=/g, ' ')
   return [
     ...fields,
@@ -186,7 +184,7 @@ export const weighShell: Weigh = (site) => {
   const parameters = site.function?.signature.match(/(?<=[(,]\s*)(?!self\b|cls\b)\w+/g) ?? []
   const quotesParameter =
     QUOTED_BY_HAND.test(origins) && parameters.some((name) => uses(withoutWords(origins), name, /NAME/))
-  if (takesOutsideData(site) || quotesParameter) return { needsContext: /\bquote\(/.test(origins) }
+  if (takesOutsideData({ origins }) || quotesParameter) return { needsContext: /\bquote\(/.test(origins) }
   const given = /^[\w.]+\(\s*([\w.]+)\s*[,)]/.exec(text.slice(span.from, span.from + 500))?.[1]
   return !given || uses(scope, given, /NAME\s*(\+=|=\s*(\(\s*)?(f["']|.*(\+|%|\.format\(|\.join\()))/) ? {} : NIT
 }

@@ -1,6 +1,6 @@
-import { lstat, readdir } from 'node:fs/promises'
+import { lstat } from 'node:fs/promises'
 import { join, posix } from 'node:path'
-import { pathInside, readInside } from '../../../platform/confine'
+import { namesInside, readInside } from '../../../platform/confine'
 import type { Git } from '../../../platform/git/git'
 import { listTree } from '../../../platform/git/repository'
 import { readStored } from '../git/contents'
@@ -21,9 +21,8 @@ export const shelfOnDisk = (top: string): Shelf => ({
   async read(paths) {
     const texts = new Map<string, string | null>()
     for (const wanted of paths) {
-      const folder = wanted.endsWith('/') && (await pathInside(top, wanted))
-      const names = folder ? (await readdir(folder).catch(() => [])).sort() : []
-      for (const path of wanted.endsWith('/') ? names.map((name) => posix.join(wanted, name)) : [wanted]) {
+      const names = wanted.endsWith('/') && (await namesInside(top, wanted))
+      for (const path of names ? names.map((name) => posix.join(wanted, name)) : [wanted]) {
         if (await lstat(join(top, path)).catch(() => null)) texts.set(path, (await readInside(top, path))?.text ?? null)
       }
     }

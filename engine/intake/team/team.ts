@@ -10,7 +10,6 @@ import type { Shelf } from './shelf'
 /** What the team has committed, in terms of the paths that the review uses. */
 export interface Team {
   readonly choice: Choice
-  readonly hasIncludes: boolean
   /** In place of the usual rule files. */
   readonly rules?: ProjectContext['rules']
   readonly settings: Pick<ProjectContext, 'effort' | 'muted' | 'dismissals'>
@@ -20,7 +19,6 @@ export interface Team {
 
 export const NO_TEAM: Team = {
   choice: NO_CHOICE,
-  hasIncludes: false,
   settings: {},
   domainOf: () => undefined,
   instructionsFor: () => [],
@@ -66,7 +64,6 @@ export async function readTeam(shelf: Shelf, folders: readonly string[], origin:
       includes: fromHome(matching(config.include)),
       includesWithin: fromHome(leadingTo(config.include)),
     },
-    hasIncludes: config.include.length > 0,
     rules:
       config.rules &&
       (await readRules(

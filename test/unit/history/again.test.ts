@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { beforeEach, expect, test } from 'vitest'
 import { textReport } from '../../../cli/text-report'
 import { resultOf } from '../../../engine/export/result'
-import { hasCodeChanged } from '../../../engine/triage/code-fate'
+import { followCode } from '../../../engine/triage/code-fate'
 import { scratchFolder } from '../../support/command'
 import { problem, report, vote } from '../../support/scripted-model'
 import { repository } from '../engine/git/support'
@@ -91,5 +91,6 @@ test.each([
   ['rewritten', CODE.replace('/ 3', '/ 2'), true],
   ['removed', FILLER, true],
 ])('code that was %s', (_, text, hasChanged) => {
-  expect(hasCodeChanged({ ...divisor, lines: { line: 2, endLine: 2 } }, { text: CODE }, { text })).toBe(hasChanged)
+  const { code } = followCode({ ...divisor, lines: { line: 2, endLine: 2 } }, { text: CODE }, { text })
+  expect(code === 'changed').toBe(hasChanged)
 })
